@@ -1,0 +1,1 @@
+"""Numerical evidence: precise and sampled evaluation, spectra and finite-width experiments."""

@@ -1,0 +1,1 @@
+"""Prove, evaluate and sample the formulas of neural-network theory."""

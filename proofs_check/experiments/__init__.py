@@ -1,0 +1,1 @@
+"""The numerical commands, as functions."""

@@ -1,0 +1,1 @@
+"""Exact mathematics: the claim language, and the rules that prove its statements."""

@@ -1,0 +1,1 @@
+"""The claim language: grammar, tree, scopes and printing. It imports no SymPy."""

@@ -1,0 +1,40 @@
+"""The one exception that bad input raises."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(eq=False)
+class InputError(ValueError):
+    """What is wrong, where it is, and what to do about it."""
+
+    problem: str
+    remedy: str = ""
+    text: str | None = None
+    place: int | None = None
+    context: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        # Exceptions are pickled by their arguments, and this one crosses between processes.
+        self.args = (self.problem, self.remedy, self.text, self.place, self.context)
+
+    def within(self, label: str) -> "InputError":
+        """The same error, inside a file, a claim or a definition."""
+        return replace(self, context=(label, *self.context))
+
+    def in_text(self, text: str) -> "InputError":
+        """The same error, quoting `text` unless it already quotes another."""
+        return self if self.text is not None else replace(self, text=text)
+
+    def __str__(self) -> str:
+        lines = [": ".join((*self.context, self.problem))]
+        if self.text is not None:
+            lines += _excerpt(self.text, self.place)
+        return "\n".join([*lines, self.remedy] if self.remedy else lines)
+
+
+def _excerpt(text: str, place: int | None, reach: int = 48) -> list[str]:
+    flat = "".join(character if character.isprintable() else " " for character in text)
+    start = max(0, (place or 0) - reach)
+    lead = "    …" if start else "    "
+    line = lead + flat[start : start + 2 * reach] + ("…" if start + 2 * reach < len(flat) else "")
+    return [line] if place is None else [line, " " * (len(lead) + place - start) + "^"]

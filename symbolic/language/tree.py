@@ -1,0 +1,390 @@
+"""The immutable tree of a formula.
+
+A formula has two forms. The *written* form is what the parser returns and the printers take: names and
+calls as the user typed them. The *resolved* form is what the lanes take: definitions are expanded, every
+variable carries its domain, every binder has a variable of its own, and every node is a scalar, since
+vectors occur only as the two sides of a `Dot`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from fractions import Fraction
+from functools import cache
+from typing import Any, Literal, TypeVar, dataclass_transform
+
+Operator = Literal["==", "!=", "<", "<=", ">", ">="]
+N = TypeVar("N", bound="Node")
+
+
+class Node:
+    """Equality is structural. The hash is kept, since trees serve as keys of caches."""
+
+    def __hash__(self) -> int:
+        kept: int | None = self.__dict__.get("_hash")
+        if kept is None:
+            parts = (getattr(self, name) for name in _compared_fields(type(self)))  # type: ignore[arg-type]
+            kept = self.__dict__["_hash"] = hash((type(self).__name__, *parts))
+        return kept
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Hashes of strings differ between processes.
+        return {name: value for name, value in self.__dict__.items() if not name.startswith("_")}
+
+
+@cache
+def _compared_fields(kind: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(kind) if each.compare)
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def node(kind: type[N]) -> type[N]:
+    frozen = dataclass(frozen=True)(kind)
+    frozen.__hash__ = Node.__hash__  # type: ignore[method-assign]
+    return frozen
+
+
+# ---- Both forms
+
+
+@node
+class Number(Node):
+    """An exact rational. `text` keeps a decimal as it was typed."""
+
+    value: Fraction
+    text: str | None = field(default=None, compare=False, repr=False)
+
+
+@node
+class Add(Node):
+    """A flat sum: a - b is Add((a, Negative(b)))."""
+
+    terms: tuple[Node, ...]
+
+
+@node
+class Negative(Node):
+    operand: Node
+
+
+@node
+class Multiply(Node):
+    """A flat product: a / b is Multiply((a, Reciprocal(b)))."""
+
+    factors: tuple[Node, ...]
+
+
+@node
+class Reciprocal(Node):
+    operand: Node
+
+
+@node
+class Power(Node):
+    base: Node
+    exponent: Node
+
+
+@node
+class Call(Node):
+    """Written: any function or binder, as in f'(u) or sum(n, n, 1, 3). Resolved: a primitive."""
+
+    function: str
+    arguments: tuple[Node, ...]
+    primes: int = 0
+    place: int | None = field(default=None, compare=False, repr=False)
+
+
+@node
+class Relation(Node):
+    left: Node
+    operator: Operator
+    right: Node
+
+
+@node
+class Cases(Node):
+    """The value of the first branch that applies; undefined where none does."""
+
+    branches: tuple[Branch, ...]
+
+
+@node
+class Branch(Node):
+    """Applies where all its conditions hold, so `else` has none. Written conditions are chains or calls."""
+
+    conditions: tuple[Node, ...]
+    value: Node
+
+
+# ---- The written form
+
+
+@node
+class Name(Node):
+    """A variable, a constant, or a function that is passed as an argument."""
+
+    name: str
+    primes: int = 0
+    place: int | None = field(default=None, compare=False, repr=False)
+
+
+@node
+class Index(Node):
+    vector: Node
+    index: Node
+
+
+@node
+class Factorial(Node):
+    operand: Node
+    double: bool = False
+
+
+@node
+class Chain(Node):
+    """a == b <= c."""
+
+    sides: tuple[Node, ...]
+    operators: tuple[Operator, ...]
+
+
+@node
+class Asymptotic(Node):
+    """`left ~ right as variable -> target`, or `left == right as ...` with a term O(...) in `right`."""
+
+    left: Node
+    operator: Literal["~", "=="]
+    right: Node
+    variable: Name
+    target: Node
+
+
+# ---- The resolved form: domains
+
+
+class Domain(Node):
+    pass
+
+
+@node
+class Interval(Domain):
+    """The reals, or the integers, between two bounds. A missing bound is None."""
+
+    integer: bool = False
+    lower: Node | None = None
+    upper: Node | None = None
+    lower_open: bool = False
+    upper_open: bool = False
+
+
+@node
+class Vectors(Domain):
+    """The non-zero vectors of R^dimension."""
+
+    dimension: Node
+
+
+@node
+class Sphere(Domain):
+    """As a law it is uniform, and its radius is 1: a declared radius becomes a factor."""
+
+    dimension: Node
+    radius: Node
+
+
+@node
+class Gaussian(Domain):
+    """The law of a standard normal vector."""
+
+    dimension: Node
+
+
+@node
+class Normal(Domain):
+    """The law of a standard normal scalar."""
+
+
+@node
+class Uniform(Domain):
+    """The uniform law on [0, 1]."""
+
+
+@node
+class Functions(Domain):
+    """The smooth functions on R that grow at most like a polynomial, as each of their derivatives does."""
+
+
+# ---- The resolved form: values
+
+
+@node
+class Variable(Node):
+    """Declared (serial 0) or bound (a serial that no other binder has).
+
+    A free variable ranges over an Interval, Vectors, a Sphere or Functions. One that an Average binds
+    has the law Normal, Uniform, Gaussian or Sphere.
+    """
+
+    name: str
+    domain: Domain
+    serial: int = 0
+
+
+@node
+class Constant(Node):
+    name: Literal["pi", "e", "oo"]
+
+
+@node
+class Basis(Node):
+    """The unit vector e_index, so that x[i] is Dot(x, Basis(i, d)). Undefined outside 1..dimension."""
+
+    index: Node
+    dimension: Node
+
+
+@node
+class Dot(Node):
+    """The inner product. Each side is a vector Variable or a Basis."""
+
+    left: Node
+    right: Node
+
+
+@node
+class Norm(Node):
+    """The root of `square`, which is a vector's inner product with itself and so is never negative."""
+
+    square: Node
+
+
+@node
+class Apply(Node):
+    """The derivative of the given order of an arbitrary function, at `argument`."""
+
+    function: Variable
+    order: int
+    argument: Node
+
+
+@node
+class Predicate(Node):
+    """A condition on one value. `regular` says that it is no pole of gamma: none of 0, -1, -2, ..."""
+
+    name: Literal["even", "odd", "integer", "regular"]
+    operand: Node
+
+
+@node
+class Average(Node):
+    """The expectation over independent variables. It must converge absolutely."""
+
+    body: Node
+    variables: tuple[Variable, ...]
+
+
+@node
+class Binder(Node):
+    """`variable` is bound in `body` (and in a limit's `along`), but not in the other fields."""
+
+    body: Node
+    variable: Variable
+
+
+@node
+class Sum(Binder):
+    lower: Node
+    upper: Node
+
+
+@node
+class Product(Binder):
+    lower: Node
+    upper: Node
+
+
+@node
+class Integral(Binder):
+    lower: Node
+    upper: Node
+
+
+@node
+class Derivative(Binder):
+    """The derivative of the given order in `variable`, taken at `point`."""
+
+    order: Node
+    point: Node
+
+
+@node
+class Limit(Binder):
+    """Over the points of the variable's domain that meet `along`. `superior` asks for the upper limit."""
+
+    target: Node
+    along: tuple[Node, ...] = ()
+    superior: bool = False
+
+
+@node
+class Iterate(Binder):
+    """The map variable -> body, applied `count` times to `start`."""
+
+    count: Node
+    start: Node
+
+
+ZERO = Number(Fraction(0))
+ONE = Number(Fraction(1))
+PI = Constant("pi")
+INFINITY = Constant("oo")
+REALS = Interval()
+INTEGERS = Interval(integer=True)
+
+
+def number(value: int | Fraction) -> Number:
+    return Number(Fraction(value))
+
+
+def difference(left: Node, right: Node) -> Node:
+    return Add((left, Negative(right)))
+
+
+def quotient(top: Node, bottom: Node) -> Node:
+    return Multiply((top, Reciprocal(bottom)))
+
+
+def children(tree: Node) -> Iterator[Node]:
+    """The nodes directly below, a variable's domain and a binder's variable among them."""
+    for name in _compared_fields(type(tree)):  # type: ignore[arg-type]
+        value = getattr(tree, name)
+        for part in value if isinstance(value, tuple) else (value,):
+            if isinstance(part, Node):
+                yield part
+
+
+def walk(tree: Node) -> Iterator[Node]:
+    """Every node, parents first and from left to right."""
+    pending = [tree]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending.extend(reversed(list(children(current))))
+
+
+def map_children(tree: N, change: Callable[[Node], Node]) -> N:
+    """The same node over changed children. It knows nothing of binding: see `substitution` for that."""
+    changed: dict[str, Any] = {}
+    for name in _compared_fields(type(tree)):  # type: ignore[arg-type]
+        old = getattr(tree, name)
+        if isinstance(old, Node):
+            new = change(old)
+            if new is not old:
+                changed[name] = new
+        elif isinstance(old, tuple):
+            parts = tuple(change(part) if isinstance(part, Node) else part for part in old)
+            if any(part is not before for part, before in zip(parts, old, strict=True)):
+                changed[name] = parts
+    return replace(tree, **changed) if changed else tree  # type: ignore[type-var]
