@@ -1,0 +1,54 @@
+"""Claims and the files that hold them, once they have been read and type-checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from symbolic.language.judgement import Proposition
+from symbolic.language.scope import Scope
+
+Slip: TypeAlias = Literal["error", "typo", "edge"]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement as it was typed, and the proposition that it stands for.
+
+    `variables` holds every declaration in force, the claim's own included, and so does `scope`.
+    """
+
+    id: str
+    statement: str
+    proposition: Proposition = field(repr=False)
+    scope: Scope = field(repr=False, compare=False)
+    variables: Mapping[str, str] = field(repr=False, compare=False)
+    where: tuple[str, ...] = ()
+    ref: str = ""
+    note: str = ""
+    expect: Literal["holds", "refuted"] = "holds"
+    corrected: str | None = None
+    slip: Slip | None = None
+    file: str | None = None
+    line: int | None = None
+    symbols: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def location(self) -> str | None:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class ClaimFile:
+    """A correction is a claim of its own, `<id>/corrected`, right after the one that it corrects.
+
+    `symbols` is the `[latex]` table.
+    """
+
+    name: str
+    scope: Scope = field(repr=False, compare=False)
+    claims: tuple[Claim, ...] = ()
+    title: str = ""
+    source: str = ""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    symbols: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,65 @@
+"""What every command shares: results go to stdout, progress and errors to stderr."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same result.")]
+
+# Output that is piped must not be folded to the width of a terminal that is not there.
+PIPED_WIDTH = 400
+
+
+def console(stderr: bool = False) -> Console:
+    """A console on which text stays text: no markup, emoji or highlighting."""
+    from rich.console import Console
+
+    plain = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not plain.is_terminal:
+        plain.width = PIPED_WIDTH
+    return plain
+
+
+def print_json(content: Mapping[str, Any]) -> None:
+    print(json.dumps({"format": 1, **content}, indent=2, allow_nan=False))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    """Print each cell with `str`. A long cell is folded, never cut."""
+    from rich import box
+    from rich.table import Column, Table
+
+    headers = (Column(name, overflow="fold") for name in columns)
+    table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(str, row))
+    out = console()
+    if title:
+        out.print(title, style="bold")
+    out.print(table)
+
+
+@contextmanager
+def progress(label: str, total: int | None = None) -> Iterator[Callable[[int, int], None]]:
+    """A bar with the time left. The function that it yields takes the count done and the total."""
+    from rich import progress as bars
+
+    terminal = console(stderr=True)
+    columns = (
+        bars.TextColumn(label, markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    with bars.Progress(*columns, console=terminal, transient=True, disable=not terminal.is_terminal) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
