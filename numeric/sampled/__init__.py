@@ -1,0 +1,1 @@
+"""Formulas on NumPy arrays, and the Monte Carlo lane."""

@@ -1,0 +1,1 @@
+"""The search for a witness, which both numeric lanes share."""

@@ -1,0 +1,212 @@
+"""The values worth trying for one variable, simplest first, given the values of the variables before it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+
+from symbolic.language import tree as t
+from symbolic.language.judgement import Function, Point, Value
+from symbolic.language.rational import Scalar, approximate, closed, exact
+
+SMALL = 20
+LADDER = (32, 33, 50, 64, 100, 101, 256, 1000, 1001, 10**4, 10**5 + 1, 10**6)
+_REALS = (
+    "0 1 -1 1/2 -1/2 2 -2 3/7 -5/7 13/10 3 -3 9/10 -9/10 1/10 -1/10 5 -5 10 -10 1/1000 -1/1000 100 -100 1000"
+)
+_FAR_REALS = "-1000 1/1000000 -1/1000000 1000000 -1000000"
+_SHARES = "1/2 3/7 1/4 3/4 1/10 9/10 1/1000 999/1000 1/1000000 999999/1000000"
+# Fixed irregular coordinates, so that no symmetry hides an error.
+_GENERIC = (3, -2, 5, 7, -4, 1, 6, -9, 8, 2, -5, 4, -7)
+
+
+@dataclass(frozen=True)
+class Span:
+    """An interval with its bounds evaluated. An integer interval is closed, with whole bounds."""
+
+    integer: bool
+    lower: Scalar
+    upper: Scalar
+    ends: tuple[t.Node, ...]
+
+    def admits(self, value: t.Node) -> bool:
+        """True only where rounding cannot have decided it."""
+        if value in self.ends:
+            return True
+        size = approximate(value, {})
+        if size is None or (self.integer and (isinstance(size, float) or size.denominator != 1)):
+            return False
+        return _below(self.lower, size) and _below(size, self.upper)
+
+
+def _below(low: Scalar, high: Scalar) -> bool:
+    rounded = float in (type(low), type(high)) and low != -math.inf and high != math.inf
+    return low < high and not (rounded and math.isclose(low, high, rel_tol=1e-13, abs_tol=1e-15))
+
+
+def span(domain: t.Interval, point: Point) -> Span | None:
+    """None if the interval is empty at this point, or its bounds are out of reach."""
+    lower = -math.inf if domain.lower is None else approximate(domain.lower, point)
+    upper = math.inf if domain.upper is None else approximate(domain.upper, point)
+    if lower is None or upper is None or lower > upper:
+        return None
+    if domain.integer:
+        lower, upper = _least_integer(lower, domain.lower_open), -_least_integer(-upper, domain.upper_open)
+        ends = tuple(t.Number(end) for end in (lower, upper) if isinstance(end, Fraction))
+        return Span(True, lower, upper, ends) if lower <= upper else None
+    if lower == upper and (domain.lower_open or domain.upper_open):
+        return None
+    bounds = ((domain.lower, domain.lower_open), (domain.upper, domain.upper_open))
+    return Span(False, lower, upper, tuple(closed(end, point) for end, bare in bounds if end and not bare))
+
+
+def _least_integer(bound: Scalar, excluded: bool) -> Scalar:
+    if isinstance(bound, Fraction):
+        return Fraction(math.floor(bound) + 1 if excluded else math.ceil(bound))
+    return bound if math.isinf(bound) else Fraction(math.floor(bound + 1e-12 * (1 + abs(bound))) + 1)
+
+
+def dimension_of(domain: t.Vectors | t.Sphere, point: Point) -> int | None:
+    size = exact(domain.dimension, point)
+    return int(size) if size is not None and size.denominator == 1 and size >= 1 else None
+
+
+def integers(within: Span, critical: Sequence[Fraction], largest: int) -> list[t.Node]:
+    """The first few, the far end, those around a critical value, the rest of the small ones, the ladder."""
+    start = int(min(max(0, within.lower), within.upper))
+    steps = [start + side * step for step in range(SMALL + 1) for side in (1, -1)]
+    near = _admitted(within, map(t.number, steps))
+    special = [t.number(math.floor(value) + step) for value in critical for step in (0, 1, -1)]
+    ladder = [side * rung for rung in LADDER if rung <= largest for side in (1, -1)]
+    last = [end + step for end, step in ((within.upper, -1), (within.lower, 1)) if isinstance(end, Fraction)]
+    far = [*ladder, *(start + rung for rung in ladder if abs(start) > SMALL), *last]
+    listed = _admitted(within, [*near[:4], *within.ends, *special, *near[4:], *map(t.number, far)])
+    return [each for each in listed if isinstance(each, t.Number) and abs(each.value - start) <= largest]
+
+
+def reals(within: Span, critical: Sequence[Fraction], earlier: Sequence[t.Node]) -> list[t.Node]:
+    """0, ±1, the ends, critical values with their neighbours, ties with other variables, and a spread."""
+    plain = [t.Number(Fraction(text)) for text in f"{_REALS} {_FAR_REALS}".split()]
+    marks = sorted({*critical, *(Fraction(end).limit_denominator(10**30) for end in _finite(within))})
+    between = [(low + high) / 2 for low, high in pairwise(marks)]
+    beside = [
+        mark + side * step
+        for step in (Fraction(1, 2), Fraction(1, 10**6))
+        for mark in marks
+        for side in (1, -1)
+    ]
+    if len(_finite(within)) == 2:
+        beside += [between_ends(within, Fraction(share)) for share in _SHARES.split()]
+    special = [*within.ends, *plain[3:5], *map(t.Number, critical), *earlier, *plain[5:10]]
+    return _admitted(
+        within, [*plain[:3], *special, *map(t.Number, between), *plain[10:], *map(t.Number, beside)]
+    )
+
+
+def _finite(within: Span) -> list[Scalar]:
+    return [end for end in (within.lower, within.upper) if abs(end) != math.inf]
+
+
+def between_ends(within: Span, share: Fraction) -> Fraction:
+    """A rational about `share` of the way through a bounded interval."""
+    low, high = Fraction(within.lower), Fraction(within.upper)
+    value = low + share * (high - low)
+    if (isinstance(within.lower, Fraction) and isinstance(within.upper, Fraction)) or low == high:
+        return value
+    return value.limit_denominator(math.ceil(10 / ((high - low) * min(share, 1 - share))))
+
+
+def _admitted(within: Span, values: Iterable[t.Node]) -> list[t.Node]:
+    return [value for value in dict.fromkeys(values) if within.admits(value)]
+
+
+@lru_cache(maxsize=256)
+def vectors(dimension: int, radius: t.Node | None, position: int) -> tuple[tuple[t.Node, ...], ...]:
+    """Vectors of R^dimension, or of the sphere of this radius.
+
+    The list holds equal, opposite and orthogonal pairs. Its second entry is generic, and differs with the
+    variable's `position`; the first variable's is in every list, with its opposite.
+    """
+
+    def padded(*entries: int | Fraction) -> list[Fraction]:
+        return [Fraction(entry) for entry in entries[:dimension]] + [Fraction(0)] * (dimension - len(entries))
+
+    def generic(shift: int) -> list[Fraction]:
+        entries = [Fraction(_GENERIC[(3 * shift + index) % len(_GENERIC)], 5) for index in range(dimension)]
+        return entries if radius is None else onto_sphere(entries)
+
+    first = generic(0)
+    listed = [padded(1), generic(position), padded(0, 1), padded(-1), first, [-entry for entry in first]]
+    listed += [generic(position + 4), padded(Fraction(3, 5), Fraction(4, 5)), padded(1)[::-1]]
+    listed += [padded(*[Fraction(1, 2)] * 4), padded(Fraction(9999, 10001), Fraction(200, 10001))]
+    if radius is None:
+        listed += [
+            padded(*[1] * dimension),
+            padded(2),
+            padded(-first[1], first[0]) if dimension > 1 else first,
+        ]
+        listed += [[entry * scale for entry in generic(position)] for scale in (Fraction(1, 100), 100)]
+    allowed = [each for each in listed if (any(each) if radius is None else sum(x * x for x in each) == 1)]
+    return tuple(dict.fromkeys(scaled(each, radius) for each in allowed))
+
+
+def onto_sphere(entries: Sequence[Fraction]) -> list[Fraction]:
+    """A rational unit vector for each non-zero rational vector: the reflection of e_1 along it."""
+    return reflected([Fraction(index == 0) for index in range(len(entries))], entries)
+
+
+def reflected(vector: Sequence[Fraction], normal: Sequence[Fraction]) -> list[Fraction]:
+    along = 2 * sum(a * b for a, b in zip(vector, normal, strict=True)) / sum(b * b for b in normal)
+    return [a - Fraction(along) * b for a, b in zip(vector, normal, strict=True)]
+
+
+def scaled(entries: Sequence[Fraction], radius: t.Node | None) -> tuple[t.Node, ...]:
+    """The coordinates of `radius` times a rational vector."""
+
+    def coordinate(entry: Fraction) -> t.Node:
+        if not entry:
+            return t.ZERO
+        if radius is None or isinstance(radius, t.Number):
+            return t.Number(entry * radius.value if radius else entry)
+        return radius if entry == 1 else t.Multiply((t.Number(entry), radius))
+
+    return tuple(map(coordinate, entries))
+
+
+def unscaled(coordinates: Sequence[t.Node], radius: t.Node | None) -> list[Fraction]:
+    """The inverse of `scaled`."""
+
+    def entry(coordinate: t.Node) -> Fraction:
+        if coordinate == radius:
+            return Fraction(1)
+        if isinstance(coordinate, t.Multiply):
+            coordinate = coordinate.factors[0]
+        assert isinstance(coordinate, t.Number)
+        return coordinate.value / radius.value if isinstance(radius, t.Number) else coordinate.value
+
+    return list(map(entry, coordinates))
+
+
+def _family() -> tuple[Value, ...]:
+    u = t.Variable("u", t.REALS, serial=-1)
+    square, cube = t.Power(u, t.number(2)), t.Power(u, t.number(3))
+    shifted = t.Add((u, t.number(Fraction(1, 2))))
+    bodies = (
+        u,
+        t.Add((cube, square, t.Negative(u), t.ONE)),
+        t.ONE,
+        square,
+        t.Call("sin", (shifted,)),
+        cube,
+        t.Call("tanh", (shifted,)),
+        t.Call("exp", (t.Negative(square),)),
+        t.Multiply((u, t.Call("cos", (t.Multiply((t.number(2), u)),)))),
+        t.Negative(t.Power(shifted, t.number(4))),
+    )
+    return tuple(Function(u, body) for body in bodies)
+
+
+# Odd, even and neither; bounded and growing; monotone and oscillating; of one sign and of both.
+FUNCTIONS = _family()

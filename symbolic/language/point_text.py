@@ -1,0 +1,43 @@
+"""A point as people read it, and as JSON."""
+
+import sys
+from typing import TypeAlias
+
+from symbolic.language.judgement import Function, Point, Value
+from symbolic.language.rational import approximate
+from symbolic.language.text import to_text
+from symbolic.language.tree import Node, Variable
+from symbolic.language.written import to_written
+
+Json: TypeAlias = "int | float | str | list[Json]"
+SHOWN_COORDINATES = 12
+
+
+def point_text(point: Point) -> str:
+    """As in `d = 2, x = (1, 0), f(u) = u^2`."""
+    return ", ".join(f"{_head(variable, value)} = {value_text(value)}" for variable, value in point.items())
+
+
+def _head(variable: Variable, value: Value) -> str:
+    return f"{variable.name}({value.variable.name})" if isinstance(value, Function) else variable.name
+
+
+def value_text(value: Value) -> str:
+    if isinstance(value, tuple):
+        shown = [value_text(coordinate) for coordinate in value[:SHOWN_COORDINATES]]
+        return f"({', '.join([*shown, '…'] if len(value) > SHOWN_COORDINATES else shown)})"
+    return to_text(to_written(value.body if isinstance(value, Function) else value))
+
+
+def point_json(point: Point) -> dict[str, Json]:
+    """Integers stay exact, other numbers become floats, a vector is a list and a function is text."""
+    return {variable.name: _json(value) for variable, value in point.items()}
+
+
+def _json(value: Value) -> Json:
+    if isinstance(value, tuple):
+        return [_json(coordinate) for coordinate in value]
+    size = approximate(value, {}) if isinstance(value, Node) else None
+    if size is None or abs(size) > sys.float_info.max:
+        return value_text(value)
+    return int(size) if size == int(size) else float(size)

@@ -1,0 +1,269 @@
+"""The points of a proposition's domain at which a false statement is most likely to show."""
+
+import heapq
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+
+from symbolic.language import candidates
+from symbolic.language import tree as t
+from symbolic.language.candidates import dimension_of, span
+from symbolic.language.judgement import Point, Proposition, Value
+from symbolic.language.rational import approximate, closed, decide, exact
+
+SIMPLEST = 24
+COMBINATIONS = 400
+DEAD_ENDS = 3000
+NUDGE = Fraction(1, 10**12)
+_BENDS = ("abs", "sign", "step", "relu", "sqrt", "log", "gamma")
+
+
+def edge_points(
+    proposition: Proposition, largest_integer: int = 10**6, largest_dimension: int = 1000
+) -> Iterator[Point]:
+    """A few hundred points, simplest first. Conditions that `decide` cannot settle are left to the caller."""
+    return Space(proposition, largest_integer, largest_dimension).edges()
+
+
+class Space:
+    """The domain of a proposition. Every point that it gives lies in the variables' declared domains."""
+
+    def __init__(self, proposition: Proposition, largest_integer: int = 10**6, largest_dimension: int = 1000):
+        self.variables = proposition.variables
+        self.largest_integer = largest_integer
+        self.largest_dimension = largest_dimension
+        self._conditions = {each: self._ending_at(each, proposition.where) for each in self.variables}
+        self._constant = [each for each in proposition.where if not self._used(each)]
+        critical = list(dict.fromkeys(_critical(proposition)))[:40]
+        self._critical = {each: self._ending_at(each, critical) for each in self.variables}
+        self._inputs = {each: self._inputs_of(each) for each in self.variables}
+        self._lists: dict[tuple[object, ...], Sequence[Value]] = {}
+
+    def edges(self) -> Iterator[Point]:
+        """The simplest points; then each variable through all its values; then further combinations."""
+        combinations = self._combinations()
+        seen = set()
+        for source in (islice(combinations, SIMPLEST), self._sweeps(), islice(combinations, COMBINATIONS)):
+            for point in source:
+                if (key := tuple(point.values())) not in seen:
+                    seen.add(key)
+                    yield point
+
+    def values(self, variable: t.Variable, point: Point) -> Sequence[Value]:
+        """What to try for `variable`, simplest first, given the variables before it."""
+        key = (variable, *(point[each] for each in self._inputs[variable]))
+        if key not in self._lists:
+            self._lists[key] = self._listed(variable, point)
+        return self._lists[key]
+
+    def allows(self, variable: t.Variable, point: Point) -> bool:
+        """False if a condition whose last variable is this one is known to fail."""
+        return all(decide(condition, point) is not False for condition in self._conditions[variable])
+
+    def completed(self, fixed: Point, preferred: Point | None = None) -> Point | None:
+        """A point with the `fixed` values. The others are as `preferred` if they can be, or generic."""
+        attempts = iter(range(DEAD_ENDS // 10))
+
+        def extend(point: Point) -> Point | None:
+            if len(point) == len(self.variables):
+                return point
+            variable = self.variables[len(point)]
+            if variable in fixed:
+                options = [fixed[variable]] if self.admits(variable, fixed[variable], point) else []
+            else:
+                options = self._generic_first(variable, point)
+                if preferred and self.admits(variable, preferred[variable], point):
+                    options = [preferred[variable], *options]
+            for value, _ in zip(options, attempts, strict=False):
+                longer = {**point, variable: value}
+                if self.allows(variable, longer) and (found := extend(longer)) is not None:
+                    return found
+            return None
+
+        return extend({}) if self._possible() else None
+
+    def admits(self, variable: t.Variable, value: Value, point: Point) -> bool:
+        """Whether the value is in the variable's domain, given the variables before it."""
+        domain = variable.domain
+        if isinstance(domain, t.Interval):
+            within = span(domain, point)
+            return within is not None and isinstance(value, t.Node) and within.admits(value)
+        if isinstance(domain, t.Vectors | t.Sphere):
+            assert isinstance(value, tuple)
+            if len(value) != dimension_of(domain, point):
+                return False
+            return isinstance(domain, t.Vectors) or _lies_on(value, radius_of(domain, point))
+        return True
+
+    def _possible(self) -> bool:
+        return all(decide(condition, {}) is not False for condition in self._constant)
+
+    def _used(self, tree: t.Node) -> list[t.Variable]:
+        nodes = set(t.walk(tree))
+        return [each for each in self.variables if each in nodes]
+
+    def _ending_at(self, variable: t.Variable, trees: Sequence[t.Node]) -> list[t.Node]:
+        return [tree for tree in trees if self._used(tree)[-1:] == [variable]]
+
+    def _inputs_of(self, variable: t.Variable) -> list[t.Variable]:
+        used = self._used(t.Add((variable.domain, *self._critical[variable])))
+        return [each for each in (*used, *self._peers(variable)) if each != variable]
+
+    def _peers(self, variable: t.Variable) -> list[t.Variable]:
+        """The earlier variables of the same kind."""
+        earlier = self.variables[: self.variables.index(variable)]
+        return [each for each in earlier if _kind(each) == _kind(variable) != "integer"]
+
+    def _listed(self, variable: t.Variable, point: Point) -> Sequence[Value]:
+        domain, peers = variable.domain, self._peers(variable)
+        if isinstance(domain, t.Vectors | t.Sphere):
+            size = dimension_of(domain, point)
+            radius = radius_of(domain, point)
+            if size is None or size > self.largest_dimension or (isinstance(domain, t.Sphere) and not radius):
+                return ()
+            return candidates.vectors(size, radius, len(peers))
+        if not isinstance(domain, t.Interval):
+            return candidates.FUNCTIONS
+        if (within := span(domain, point)) is None:
+            return ()
+        roots = [_root(tree, variable, point) for tree in self._critical[variable]]
+        critical = [root for root in roots if root is not None]
+        if domain.integer:
+            return candidates.integers(within, critical, self.largest_integer)
+        return candidates.reals(within, critical, [closed(each, point) for each in peers[-1:]])
+
+    def _generic_first(self, variable: t.Variable, point: Point) -> list[Value]:
+        """Values at which an error is least likely to vanish: not 0 or 1, and unlike the other variables'."""
+        values = list(self.values(variable, point))
+        if _kind(variable) == "real":
+            return sorted(values, key=lambda value: (value in point.values(), not _is_irregular(value)))
+        if _kind(variable) == "integer":
+            return sorted(values[:4], key=lambda value: value in (t.ZERO, t.ONE)) + values[4:]
+        return values[1:] + values[:1]
+
+    def _combinations(self) -> Iterator[Point]:
+        """Points by the sum of their values' places in the lists; earlier variables stay simple longer."""
+        if not self._possible():
+            return
+        if not self.variables:
+            yield {}
+            return
+        # An entry stands for one value of the next variable; its successor is queued once it is taken.
+        queue: list[tuple[int, tuple[int, ...], Point]] = [(0, (0,), {})]
+        idle = 0
+        while queue and idle < DEAD_ENDS:
+            weight, places, point = heapq.heappop(queue)
+            variable = self.variables[len(point)]
+            values = self.values(variable, point)
+            idle += 1
+            if places[-1] >= len(values):
+                continue
+            longer = {**point, variable: values[places[-1]]}
+            allowed = self.allows(variable, longer)
+            heapq.heappush(queue, (weight + allowed, (*places[:-1], places[-1] + 1), point))
+            if allowed and len(longer) == len(self.variables):
+                idle = 0
+                yield longer
+            elif allowed:
+                heapq.heappush(queue, (weight, (*places, 0), longer))
+
+    def _sweeps(self) -> Iterator[Point]:
+        """Each variable in turn takes its next value, while the others stay generic."""
+        if (base := self.completed({})) is None:
+            return
+        yield base
+        lists = {variable: self.values(variable, base) for variable in self.variables}
+        for place in range(max(map(len, lists.values()), default=0)):
+            for variable, values in lists.items():
+                if place < len(values) and (point := self.completed({variable: values[place]}, base)):
+                    yield point
+
+
+def radius_of(domain: t.Vectors | t.Sphere, point: Point) -> t.Node | None:
+    """The radius of a sphere, if it is known to be positive."""
+    if isinstance(domain, t.Sphere) and (approximate(domain.radius, point) or 0) > 0:
+        return closed(domain.radius, point)
+    return None
+
+
+def nearby(point: Point) -> Point | None:
+    """A generic point very close by, with the same integers and closed ends. None if nothing can move.
+
+    A divisor that is zero at `point` and not there vanishes on a null set only.
+    """
+    moved: dict[t.Variable, Value] = {}
+    for position, (variable, value) in enumerate(point.items()):
+        domain = variable.domain
+        moved[variable] = value
+        if isinstance(domain, t.Vectors | t.Sphere) and isinstance(value, tuple):
+            radius = radius_of(domain, point)
+            entries = _nudged_vector(candidates.unscaled(value, radius), position, radius is not None)
+            moved[variable] = candidates.scaled(entries, radius_of(domain, moved))
+        elif isinstance(domain, t.Interval) and not domain.integer and isinstance(value, t.Node):
+            before, now = span(domain, point), span(domain, moved)
+            if before is None or now is None:
+                return None
+            if value in before.ends:
+                moved[variable] = now.ends[before.ends.index(value)]
+                continue
+            options = (closed(t.Add((value, t.Number(side * _nudge(position, 0)))), {}) for side in (1, -1))
+            moved[variable] = next(filter(now.admits, options), value)
+    return None if moved == point else moved
+
+
+def _nudge(position: int, index: int) -> Fraction:
+    """Tiny steps with no simple relation between them."""
+    return NUDGE * Fraction(1000 + pow(7, 31 * position + index + 5, 997), 1009)
+
+
+def _nudged_vector(entries: list[Fraction], position: int, keep_length: bool) -> list[Fraction]:
+    moved = [entry + _nudge(position, index) for index, entry in enumerate(entries)]
+    # The reflection along a nearly parallel vector nearly negates, and keeps the length exactly.
+    return [-entry for entry in candidates.reflected(entries, moved)] if keep_length else moved
+
+
+def _lies_on(coordinates: tuple[t.Node, ...], radius: t.Node | None) -> bool:
+    sizes = [approximate(each, {}) or 0 for each in coordinates]
+    return radius is not None and math.isclose(
+        math.hypot(*sizes), approximate(radius, {}) or 0, rel_tol=1e-15
+    )
+
+
+def _kind(variable: t.Variable) -> str:
+    if isinstance(variable.domain, t.Interval):
+        return "integer" if variable.domain.integer else "real"
+    return "function" if isinstance(variable.domain, t.Functions) else "vector"
+
+
+def _is_irregular(value: Value) -> bool:
+    return isinstance(value, t.Number) and value.value.denominator > 2
+
+
+def _critical(proposition: Proposition) -> Iterator[t.Node]:
+    """Expressions at whose zeros something changes: a condition, a divisor, a kink, a jump."""
+    for node in t.walk(t.Add((*proposition.where, *proposition.links))):
+        match node:
+            case t.Relation(left, _, right) | t.Call("delta" | "min" | "max", (left, right)):
+                yield t.difference(left, right)
+            case t.Reciprocal(t.Multiply(factors)):
+                yield from factors
+            case t.Reciprocal(operand) | t.Power(operand, _):
+                yield operand
+            case t.Call(function, (operand,)) if function in _BENDS:
+                yield operand
+
+
+def _root(tree: t.Node, variable: t.Variable, point: Point) -> Fraction | None:
+    """The zero of the tree in `variable`, if it looks affine."""
+    values = [exact(tree, {**point, variable: t.number(place)}) for place in (1, 2, 3)]
+    first, second, third = values
+    if (
+        first is None
+        or second is None
+        or third is None
+        or first == second
+        or third - second != second - first
+    ):
+        return None
+    return 1 - first / (second - first)

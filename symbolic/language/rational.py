@@ -1,0 +1,167 @@
+"""Plain arithmetic on resolved trees: enough to read a domain's bounds and to apply simple conditions."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from symbolic.language import tree as t
+from symbolic.language.judgement import Point
+
+Scalar: TypeAlias = Fraction | float
+
+LARGEST_BITS = 20_000
+COMPARISONS: Mapping[str, Callable[[Any, Any], Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def exact(tree: t.Node, point: Point) -> Fraction | None:
+    """The value, if rational arithmetic gives it."""
+    value = approximate(tree, point)
+    return value if isinstance(value, Fraction) else None
+
+
+def approximate(tree: t.Node, point: Point) -> Scalar | None:
+    """A Fraction if it is exact, a float if it was rounded, and None if it is undefined or out of reach."""
+    try:
+        value = _value(tree, point)
+    except (ArithmeticError, LookupError, ValueError):
+        return None
+    return value if isinstance(value, Fraction) or math.isfinite(value) else None
+
+
+def decide(condition: t.Node, point: Point) -> bool | None:
+    """Whether a Relation or a Predicate holds, if rational arithmetic can tell."""
+    if isinstance(condition, t.Relation):
+        gap = exact(t.difference(condition.left, condition.right), point)
+        return None if gap is None else bool(COMPARISONS[condition.operator](gap, 0))
+    assert isinstance(condition, t.Predicate)
+    value = exact(condition.operand, point)
+    if value is None:
+        return None
+    whole = value.denominator == 1
+    answers = {"even": value % 2 == 0, "odd": value % 2 == 1, "integer": whole}
+    return answers.get(condition.name, not whole or value > 0)
+
+
+def closed(tree: t.Node, point: Point) -> t.Node:
+    """The tree with the point's values in place of its variables. It must have an `approximate` value."""
+    if (value := exact(tree, point)) is not None:
+        return t.Number(value)
+    if isinstance(tree, t.Variable):
+        return _scalar(tree, point)
+    if isinstance(tree, t.Dot):
+        return _spelled_out(tree, point)
+    return t.map_children(tree, lambda child: closed(child, point))
+
+
+def _value(tree: t.Node, point: Point) -> Scalar:
+    match tree:
+        case t.Number(value):
+            return value
+        case t.Variable():
+            return _value(_scalar(tree, point), {})
+        case t.Constant(name):
+            return {"pi": math.pi, "e": math.e}[name]
+        case t.Add(terms):
+            return sum((_value(term, point) for term in terms), Fraction(0))
+        case t.Multiply(factors):
+            return math.prod((_value(factor, point) for factor in factors), start=Fraction(1))
+        case t.Negative(operand):
+            return -_value(operand, point)
+        case t.Reciprocal(operand):
+            return 1 / _value(operand, point)
+        case t.Power(base, exponent):
+            return _power(_value(base, point), _value(exponent, point))
+        case t.Dot():
+            return _value(_spelled_out(tree, point), {})
+        case t.Norm(square):
+            return _root(_value(square, point))
+        case t.Call(function, arguments):
+            return _call(function, [_value(argument, point) for argument in arguments])
+    raise LookupError(tree)
+
+
+def _scalar(variable: t.Variable, point: Point) -> t.Node:
+    value = point[variable]
+    if not isinstance(value, t.Node):
+        raise LookupError(variable)
+    return value
+
+
+def _spelled_out(product: t.Dot, point: Point) -> t.Node:
+    left, right = _entries(product.left, point), _entries(product.right, point)
+    return t.Add((t.ZERO, *(t.Multiply((left[index], right[index])) for index in left if index in right)))
+
+
+def _entries(vector: t.Node, point: Point) -> dict[int, t.Node]:
+    if isinstance(vector, t.Basis):
+        index = _value(vector.index, point)
+        if not isinstance(index, Fraction) or index % 1 or not 1 <= index <= _value(vector.dimension, point):
+            raise LookupError(vector)
+        return {int(index): t.ONE}
+    assert isinstance(vector, t.Variable)
+    coordinates = point[vector]
+    assert isinstance(coordinates, tuple)
+    return {index: entry for index, entry in enumerate(coordinates, 1) if entry is not t.ZERO}
+
+
+def _power(base: Scalar, exponent: Scalar) -> Scalar:
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
+        if (max(abs(base.numerator), base.denominator).bit_length() - 1) * abs(exponent) > LARGEST_BITS:
+            raise OverflowError
+        return base ** int(exponent)
+    return math.pow(base, exponent)
+
+
+def _root(square: Scalar) -> Scalar:
+    if isinstance(square, Fraction):
+        root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+        if root * root == square:
+            return root
+    return math.sqrt(square)
+
+
+def _gamma(value: Scalar) -> Scalar:
+    if isinstance(value, Fraction) and value.denominator == 1 and value <= 1000:
+        return Fraction(math.factorial(int(value) - 1))
+    return math.gamma(value)
+
+
+_RATIONAL: Mapping[str, Callable[..., Any]] = {
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "floor": math.floor,
+    "relu": lambda u: max(u, 0),
+    "step": lambda u: u > 0,
+    "sign": lambda u: (u > 0) - (u < 0),
+    "delta": operator.eq,
+}
+_ROUNDED: Mapping[str, Callable[..., Scalar]] = {
+    "sqrt": _root,
+    "gamma": _gamma,
+    **{
+        name: getattr(math, name)
+        for name in ("exp", "log", "sin", "cos", "asin", "acos", "atan", "tanh", "erf")
+    },
+}
+
+
+def _call(function: str, arguments: list[Scalar]) -> Scalar:
+    if function in _ROUNDED:
+        return _ROUNDED[function](*arguments)
+    value = _RATIONAL[function](*arguments)
+    if all(isinstance(argument, Fraction) for argument in arguments):
+        return Fraction(value)
+    jumps = function in ("floor", "step", "sign", "delta")
+    if jumps and any(math.isclose(each, round(each), abs_tol=1e-9) for each in arguments):
+        raise ArithmeticError("rounding could be on either side of the jump")
+    return float(value)
