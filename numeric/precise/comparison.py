@@ -1,0 +1,154 @@
+"""Judges one relation or condition at one point, raising the precision where that may help."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from flint import arb, ctx
+
+from numeric.precise.evaluator import DEFAULT_BUDGET, SIGNS, Environment, Evaluator, Quality
+from numeric.precise.outcomes import Divergent, DivisionByZero, Imprecise, NoValue, Undefined
+from numeric.precise.reals import (
+    Real,
+    bits_for,
+    finite,
+    is_infinite,
+    log10,
+    may_vanish,
+    radius,
+    sign_of,
+    to_text,
+)
+from symbolic.language import tree as t
+from symbolic.language.judgement import Point
+
+DIGITS = 50
+# A check that sees fewer digits than this supports nothing.
+FEWEST_DIGITS = 5
+# Each round multiplies the working precision; a second try is made only after a cheap first one.
+_BOOSTS = (1, 3, 10, 40)
+_CHEAP = 5_000
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`tie` is a strict relation whose sides cannot be told apart.
+
+    `digits` is the resolution of `holds`, infinite where it is certain. `margin` is by how much an
+    inequality holds, or the distance between the sides of `!=`. A division by zero fails as `undefined` and
+    sets `divides_by_zero`: only a search can tell whether it happens on a null set.
+    """
+
+    outcome: Literal["holds", "fails", "tie", "unknown"]
+    kind: Literal["false", "undefined", "divergent"] = "false"
+    left: str | None = None
+    right: str | None = None
+    reason: str = ""
+    divides_by_zero: bool = False
+    digits: float = math.inf
+    margin: float | None = None
+    work: float = 0
+
+
+@dataclass
+class Comparer:
+    """Keeps the sums, integrals and averages that it has computed, for other links and points."""
+
+    digits: int = DIGITS
+    budget: float = DEFAULT_BUDGET
+    cache: dict[Hashable, tuple[Real, Quality]] = field(default_factory=dict)
+
+    def judge(self, condition: t.Node, point: Point) -> Finding:
+        """`condition` is a Relation or a Predicate."""
+        work, digits = 0.0, self.digits
+        best: Finding | None = None
+        for boost in _BOOSTS:
+            evaluator = Evaluator(digits, self.budget - work, self.cache)
+            with ctx.workprec(boost * bits_for(self.digits)):
+                finding, settled = _attempt(evaluator, condition, point)
+            work += evaluator.work
+            if best is None or finding.outcome != "unknown":
+                best = finding
+            if settled or (finding.outcome != "unknown" and evaluator.work > _CHEAP):
+                break
+            if finding.outcome == "tie":
+                digits = boost * 2 * self.digits
+        assert best is not None
+        return replace(best, work=work)
+
+
+def _attempt(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Finding, bool]:
+    """A finding, and whether more precision is sure to be of no use."""
+    try:
+        env = evaluator.at(point)
+        if not isinstance(condition, t.Relation):
+            return Finding("holds" if evaluator.holds(condition, env) else "fails"), True
+        left = _side(evaluator, condition.left, condition.right, env)
+        right = _side(evaluator, condition.right, condition.left, env)
+        finding, settled = _compare(evaluator, left, condition.operator, right)
+    except Undefined as error:
+        divides = isinstance(error, DivisionByZero)
+        finding, settled = Finding("fails", "undefined", reason=str(error), divides_by_zero=divides), True
+    except Divergent as error:
+        finding, settled = Finding("fails", "divergent", reason=str(error)), True
+    except NoValue as error:
+        return Finding("unknown", reason=str(error)), not isinstance(error, Imprecise)
+    except RecursionError:
+        return Finding("unknown", reason="the formula is nested too deeply"), True
+    if finding.outcome == "fails" and evaluator.quality.extrapolated:
+        sides = f" ({finding.left} against {finding.right})" if finding.left else ""
+        return Finding("tie", reason=f"an extrapolated limit disagrees{sides}, which refutes nothing"), True
+    return finding, settled
+
+
+def _side(evaluator: Evaluator, side: t.Node, other: t.Node, env: Environment) -> Real:
+    """A sum or an integral that diverges with one sign may be compared with oo."""
+    try:
+        value = evaluator.value(side, env)
+    except Divergent as error:
+        if not any(part == t.INFINITY for part in (other, getattr(other, "operand", None))):
+            raise
+        if not isinstance(side, t.Binder | t.Average):
+            raise NoValue("a divergent part of a formula is compared with oo") from None
+        if not error.sign:
+            raise
+        return error.sign * arb.pos_inf()
+    return value if is_infinite(value) else finite(value)
+
+
+def _compare(evaluator: Evaluator, left: Real, operator: str, right: Real) -> tuple[Finding, bool]:
+    reached = min(evaluator.digits, evaluator.quality.digits)
+    certain = reached if evaluator.quality.extrapolated else math.inf
+    gap = 0 * right if left == right and not is_infinite(left) else left - right
+    if left == right or not may_vanish(gap):
+        sign = 0 if left == right else sign_of(gap)
+        margin = None if operator == "==" or is_infinite(right) else float(arb(_margin(gap, operator)))
+        if sign in SIGNS[operator]:
+            return Finding("holds", digits=certain, margin=margin), True
+        shown = 12 + max(0, min(100, math.ceil(_apart(left, right, gap)) - 6))
+        return Finding("fails", left=to_text(left, shown), right=to_text(right, shown), margin=margin), True
+    if 0 not in SIGNS[operator]:
+        return Finding("tie", reason="the two sides cannot be told apart", margin=0.0), False
+    margin = None if operator == "==" else 0.0
+    if may_vanish(left) and may_vanish(right):
+        # Both sides cancel to nothing, so the error is relative to their terms. These may be huge.
+        digits, settled = reached, log10(gap) < -reached / 2
+        if not settled and log10(gap) > -FEWEST_DIGITS and evaluator.quality.digits > evaluator.digits + 30:
+            digits = 0
+    else:
+        digits = min(evaluator.digits, max(log10(left), log10(right)) - log10(gap))
+        settled = digits > reached - 12
+    if digits < FEWEST_DIGITS:
+        return Finding("unknown", reason="the two sides agree, but too few digits are known"), settled
+    return Finding("holds", digits=digits, margin=margin), settled and (operator == "==" or radius(gap) == 0)
+
+
+def _margin(gap: Real, operator: str) -> Real:
+    return abs(gap) if operator == "!=" else gap if ">" in operator else -gap
+
+
+def _apart(left: Real, right: Real, gap: Real) -> float:
+    """How many leading digits the sides share."""
+    shared = max(log10(left), log10(right)) - log10(gap)
+    return shared if math.isfinite(shared) else 0

@@ -1,0 +1,196 @@
+"""The value of a resolved tree at a point."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from numeric.precise import binders
+from numeric.precise.nodes import Known, Placed, operation
+from numeric.precise.outcomes import Imprecise, OutOfWork, Undefined, Unknown
+from numeric.precise.primitives import is_pole, whole_number
+from numeric.precise.reals import (
+    ONE,
+    Estimate,
+    Real,
+    Vector,
+    as_integer,
+    bits_for,
+    combined,
+    dot,
+    finite,
+    is_infinite,
+    log10,
+    radius,
+    shortened,
+    sign_of,
+)
+from symbolic.language import tree as t
+from symbolic.language.judgement import Function, Point
+
+# A unit of work is one operation on balls of a few hundred bits: about a microsecond.
+DEFAULT_BUDGET = 3_000_000
+_VISIT = 4
+_CONSTANTS: dict[str, Callable[[], Real]] = {"pi": arb.pi, "e": arb.const_e, "oo": arb.pos_inf}
+SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+
+
+@dataclass
+class Environment:
+    """What the variables stand for (reals, vectors or Functions), and the values found under them."""
+
+    bindings: dict[t.Variable, Any] = field(default_factory=dict)
+    values: dict[t.Node, Real] = field(default_factory=dict)
+
+    def bind(self, variable: t.Variable, value: Any) -> "Environment":
+        return Environment({**self.bindings, variable: value})
+
+
+@dataclass
+class Quality:
+    """The fewest digits that a method reached, relative to its terms, and whether one extrapolated."""
+
+    digits: float = float("inf")
+    extrapolated: bool = False
+
+    def include(self, other: "Quality") -> None:
+        self.digits = min(self.digits, other.digits)
+        self.extrapolated |= other.extrapolated
+
+
+@dataclass
+class Evaluator:
+    """One evaluation: the digits that methods aim at, and the work that they may do.
+
+    `depth` counts the quadratures and series that are under way. `cache` may outlive the evaluation.
+    """
+
+    digits: int
+    budget: float = DEFAULT_BUDGET
+    cache: dict[Hashable, tuple[Real, Quality]] = field(default_factory=dict)
+    work: float = 0
+    depth: int = 0
+    quality: Quality = field(default_factory=Quality)
+
+    def spend(self, operations: float) -> None:
+        self.work += operations * max(1.0, (ctx.prec / 500) ** 1.5)
+        if self.work > self.budget:
+            raise OutOfWork("it needs more work than a point may take")
+
+    def afford(self, operations: float) -> None:
+        """Gives up before starting on what cannot be finished."""
+        if operations > self.budget - self.work:
+            raise OutOfWork("it needs more work than a point may take")
+
+    @contextmanager
+    def approximating(self, digits: int | None = None) -> Iterator[None]:
+        """Inside a quadrature or a series, which may settle for fewer digits."""
+        before = self.digits
+        self.depth, self.digits = self.depth + 1, min(before, digits or before)
+        try:
+            yield
+        finally:
+            self.depth, self.digits = self.depth - 1, before
+
+    def accept(self, estimate: Estimate) -> Real:
+        """The value that a method found. The errors of inner methods are already in its radius."""
+        error = radius(finite(estimate.value))
+        if not self.depth and error > 0:
+            self.quality.include(Quality(log10(estimate.size) - log10(error)))
+        return estimate.value
+
+    def at(self, point: Point) -> Environment:
+        empty = Environment()
+        bindings: dict[t.Variable, Any] = {}
+        for variable, value in point.items():
+            if isinstance(value, tuple):
+                entries = ((index, entry) for index, entry in enumerate(value, 1) if entry is not t.ZERO)
+                bindings[variable] = {index: self.value(entry, empty) for index, entry in entries}
+            else:
+                bindings[variable] = value if isinstance(value, Function) else self.value(value, empty)
+        return Environment(bindings)
+
+    def value(self, tree: t.Node, env: Environment) -> Real:
+        found = env.values.get(tree)
+        if found is None:
+            self.spend(_VISIT)
+            found = env.values[tree] = self._compute(tree, env)
+        return found
+
+    def _compute(self, tree: t.Node, env: Environment) -> Real:
+        match tree:
+            case t.Variable():
+                return env.bindings[tree]
+            case t.Number(value):
+                return fmpq(value.numerator, value.denominator)
+            case Known(value):
+                return value
+        if plain := operation(tree):
+            function, operands = plain
+            return shortened(function(*[self.value(operand, env) for operand in operands]))
+        match tree:
+            case t.Constant(name):
+                return _CONSTANTS[name]()
+            case t.Dot(left, right):
+                sides = self.vector(left, env), self.vector(right, env)
+                self.spend(min(map(len, sides)))
+                return dot(*sides)
+            case t.Cases(branches):
+                for branch in branches:
+                    if all(self.holds(condition, env) for condition in branch.conditions):
+                        return self.value(branch.value, env)
+                raise Undefined("none of the cases applies")
+            case Placed(body, variable, coordinates, frame):
+                vector: Vector = {}
+                for coordinate, direction in zip(coordinates, frame, strict=True):
+                    self.spend(len(direction))
+                    vector = combined(vector, self.value(coordinate, env), direction)
+                return self.value(body, env.bind(variable, vector))
+        return binders.value(self, tree, env)
+
+    def vector(self, tree: t.Node, env: Environment) -> Vector:
+        if isinstance(tree, t.Basis):
+            index = whole_number(self.value(tree.index, env), 1, "an index")
+            if self.value(tree.dimension, env) < index:
+                raise Undefined(f"the index {index} is beyond the dimension")
+            return {index: ONE}
+        assert isinstance(tree, t.Variable)
+        found: Vector = env.bindings[tree]
+        return found
+
+    def holds(self, condition: t.Node, env: Environment) -> bool:
+        """Decides a Relation or a Predicate for certain, or raises `Imprecise`."""
+        if isinstance(condition, t.Relation):
+            left, right = self.value(condition.left, env), self.value(condition.right, env)
+            return (0 if left == right else sign_of(left - right)) in SIGNS[condition.operator]
+        assert isinstance(condition, t.Predicate)
+        value = self.value(condition.operand, env)
+        if condition.name == "regular":
+            return not is_pole(value)
+        whole = as_integer(value)
+        return whole is not None and (condition.name == "integer" or whole % 2 == (condition.name == "odd"))
+
+
+def evaluate(tree: t.Node, point: Point, digits: int = 50, budget: float = DEFAULT_BUDGET) -> Real:
+    """The value, exact or as a ball that has about so many digits where the methods reach them.
+
+    Raises `Undefined` (or its kind `DivisionByZero`), `Divergent` or `Unknown`.
+    """
+    work = 0.0
+    for boost in (1, 4, 16):
+        evaluator = Evaluator(digits, budget - work)
+        try:
+            with ctx.workprec(boost * bits_for(digits)):
+                value = evaluator.value(tree, evaluator.at(point))
+                wanted = min(digits, evaluator.quality.digits) - 3
+                if is_infinite(value) or log10(radius(finite(value))) <= log10(value) - wanted or boost == 16:
+                    return value
+        except Imprecise:
+            if boost == 16:
+                raise
+        except OutOfWork as error:
+            raise Unknown(str(error)) from None
+        work += evaluator.work
+    raise AssertionError("the last round returns or raises")

@@ -1,0 +1,119 @@
+"""The nodes that this lane adds to a tree, and the operation that each plain node stands for."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+
+from flint import arb_poly
+
+from numeric.precise.primitives import DERIVED, FUNCTIONS, power, reciprocal, sqrt
+from numeric.precise.reals import ONE, ZERO, Real, Vector
+from symbolic.language import tree as t
+from symbolic.language.substitution import free_variables
+
+
+@dataclass(frozen=True, eq=False)
+class Known(t.Node):
+    """A value that is already computed. It equals itself alone, as two balls are never known to be equal."""
+
+    value: Real
+    __hash__ = object.__hash__
+
+
+@dataclass(frozen=True, eq=False)
+class Series(t.Node):
+    """Σ coefficients[k] * argument^k."""
+
+    coefficients: list[Real]
+    argument: t.Node
+    __hash__ = object.__hash__
+
+
+@dataclass(frozen=True, eq=False)
+class Placed(t.Node):
+    """`body`, where `variable` is Σ coordinates[j] * frame[j]."""
+
+    body: t.Node
+    variable: t.Variable
+    coordinates: tuple[t.Node, ...]
+    frame: list[Vector]
+    __hash__ = object.__hash__
+
+
+@t.node
+class Axis(t.Integral):
+    """One coordinate of an average. Unlike other integrals, it must converge absolutely."""
+
+
+_CALLS = FUNCTIONS | DERIVED
+Operation = tuple[Callable[..., Real], tuple[t.Node, ...]]
+
+
+def operation(tree: t.Node) -> Operation | None:
+    """The function and its operands, if the node's value depends on their values alone."""
+    match tree:
+        case t.Multiply(factors):
+            return (operator.mul if len(factors) == 2 else _multiply), factors
+        case t.Add(terms):
+            return (operator.add if len(terms) == 2 else _add), terms
+        case t.Call(name, arguments):
+            return _CALLS[name], arguments
+        case t.Power(base, exponent):
+            return power, (base, exponent)
+        case t.Reciprocal(operand):
+            return reciprocal, (operand,)
+        case t.Negative(operand):
+            return operator.neg, (operand,)
+        case t.Norm(square):
+            return sqrt, (square,)
+        case Series(coefficients, argument):
+            return arb_poly(coefficients), (argument,)
+    return None
+
+
+def _add(*terms: Real) -> Real:
+    return sum(terms, ZERO)
+
+
+def _multiply(*factors: Real) -> Real:
+    return reduce(operator.mul, factors) if factors else ONE
+
+
+def depends(tree: t.Node, variable: t.Variable) -> bool:
+    return variable in free_variables(tree)
+
+
+def distinct_nodes(tree: t.Node) -> Iterator[t.Node]:
+    """Each node once, children first, and not the domains of variables."""
+    seen: set[t.Node] = set()
+    pending = [(tree, False)]
+    while pending:
+        current, finished = pending.pop()
+        if finished:
+            yield current
+        elif current not in seen:
+            seen.add(current)
+            pending.append((current, True))
+            if not isinstance(current, t.Variable):
+                pending.extend((child, False) for child in t.children(current))
+
+
+def factors_of(tree: t.Node) -> list[t.Node]:
+    if isinstance(tree, t.Multiply):
+        return [inner for factor in tree.factors for inner in factors_of(factor)]
+    return [tree]
+
+
+def product_of(factors: Iterable[t.Node]) -> t.Node:
+    listed = tuple(factors)
+    return listed[0] if len(listed) == 1 else t.Multiply(listed)
+
+
+def sum_of(terms: Iterable[t.Node]) -> t.Node:
+    listed = tuple(terms)
+    return listed[0] if len(listed) == 1 else t.Add(listed)
+
+
+def call(name: str, *arguments: t.Node) -> t.Node:
+    return t.Call(name, arguments)
