@@ -1,1 +1,37 @@
-"""Prove, evaluate and sample the formulas of neural-network theory."""
+"""Prove, evaluate and sample the formulas of neural-network theory.
+
+Each name is imported when it is first used, so that the command line and the pytest plugin start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from proofs_check.api import check as check
+    from proofs_check.api import derive as derive
+    from proofs_check.api import verify as verify
+    from proofs_check.results import Derivation as Derivation
+    from proofs_check.results import Report as Report
+    from proofs_check.results import Result as Result
+    from symbolic.language.errors import InputError as InputError
+
+_HOMES = {
+    "check": "proofs_check.api",
+    "derive": "proofs_check.api",
+    "verify": "proofs_check.api",
+    "Derivation": "proofs_check.results",
+    "Report": "proofs_check.results",
+    "Result": "proofs_check.results",
+    "InputError": "symbolic.language.errors",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from proofs_check import serialising, wording
 from proofs_check.claims.model import Claim, ClaimFile
+from symbolic.language.errors import InputError
 from symbolic.language.judgement import Failure, Judgement, Step
-from symbolic.language.scope import Scope
+from symbolic.language.point_text import point_json, point_text
+from symbolic.language.substitution import free_variables
 from symbolic.language.tree import Node
 
 Lane: TypeAlias = Literal["exact", "precise", "sampled"]
@@ -16,6 +19,18 @@ Verdict: TypeAlias = Literal["conflict", "refuted", "proved", "supported", "unde
 
 LANES: tuple[Lane, ...] = ("exact", "precise", "sampled")
 VERDICTS: tuple[Verdict, ...] = ("proved", "supported", "refuted", "undecided", "conflict")
+
+
+class _Displayed:
+    """A notebook shows the HTML, and a REPL the same words as `str`."""
+
+    def _repr_html_(self) -> str:
+        from proofs_check.reports.notebook import html
+
+        return html(self)  # type: ignore[arg-type]
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 @dataclass(frozen=True)
@@ -28,9 +43,9 @@ class Hint:
     verdict: Verdict
 
 
-@dataclass(frozen=True)
-class Result:
-    """The verdict on one claim. `failure` is the simplest that a lane found."""
+@dataclass(frozen=True, repr=False)
+class Result(_Displayed):
+    """The verdict on one claim. It is true if the verdict is the expected one."""
 
     claim: Claim
     verdict: Verdict
@@ -42,6 +57,15 @@ class Result:
     seconds: float = 0.0
 
     @property
+    def witness(self) -> dict[str, Any] | None:
+        """The simplest point at which a lane saw the claim fail, in plain numbers and lists."""
+        return None if self.failure is None else point_json(self.failure.point)
+
+    @property
+    def witness_text(self) -> str:
+        return "" if self.failure is None else point_text(self.failure.point)
+
+    @property
     def steps(self) -> tuple[Step, ...]:
         return self.lanes["exact"].steps if "exact" in self.lanes else ()
 
@@ -50,27 +74,130 @@ class Result:
         """The trusted results that the derivation cites."""
         return tuple(dict.fromkeys(step.theorem for step in self.steps if step.theorem))
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for judgement in self.lanes.values() for note in judgement.notes))
 
-@dataclass(frozen=True)
-class Report:
-    """The results of a run, in the order of the files. An interrupted run has those that were finished."""
+    @property
+    def cross_checks(self) -> tuple[Lane, ...]:
+        """The numeric lanes that hold, without any help from the exact one."""
+        holding = (lane for lane, each in self.lanes.items() if each.outcome == "holds" and each.via is None)
+        return tuple(lane for lane in holding if lane != "exact")
+
+    @property
+    def summary(self) -> str:
+        return wording.summary(self)
+
+    def to_json(self) -> dict[str, Any]:
+        return serialising.result_json(self)
+
+    def to_sympy(self) -> Any:
+        """The statement as a SymPy relation, or for a chain as their conjunction."""
+        from symbolic.export import to_sympy
+        from sympy import And, Rel
+
+        links = self.claim.proposition.links
+        return And(
+            *(Rel(to_sympy(each.left), to_sympy(each.right), each.operator, evaluate=False) for each in links)
+        )
+
+    def to_numpy(self) -> Callable[..., Any]:
+        """The last side of a statement that holds, as a vectorised function of its free variables."""
+        if self.verdict not in ("proved", "supported"):
+            raise InputError(f"the statement is {self.verdict}, so there is no checked formula to run")
+        return _to_numpy(self.claim.proposition.links[-1].right)
+
+    def __bool__(self) -> bool:
+        return self.expected
+
+    def __str__(self) -> str:
+        return "\n  ".join((wording.heading(self), *wording.details(self)))
+
+
+@dataclass(frozen=True, repr=False)
+class Report(_Displayed):
+    """The results of a run, in the order of the files. It is true if every claim is as expected."""
 
     files: tuple[ClaimFile, ...]
     results: tuple[Result, ...]
     seed: int = 0
     interrupted: bool = False
 
+    def to_json(self) -> dict[str, Any]:
+        claims = [result.to_json() for result in self.results]
+        return {"format": 1, "seed": self.seed, "interrupted": self.interrupted, "claims": claims}
 
-@dataclass(frozen=True)
-class Derivation:
-    """`expression` equals `result`; both are text in the claim language."""
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, id: str) -> Result:
+        """The result of the first claim with this id."""
+        return {result.claim.id: result for result in reversed(self.results)}[id]
+
+    def __bool__(self) -> bool:
+        return not self.interrupted and all(self.results)
+
+    def __str__(self) -> str:
+        lines = (f"{wording.heading(result)}: {result.summary}" for result in self.results)
+        return "\n".join((*lines, wording.totals(self)))
+
+
+@dataclass(frozen=True, repr=False)
+class Derivation(_Displayed):
+    """`expression` equals `result`. Both are text in the claim language, and `left` and `right` their trees.
+
+    `formula` is the resolved tree of the result, less the remainder of an expansion. `lanes` holds the
+    numeric cross-check. Without a closed form, `values` holds numbers, each after the text of its point.
+    """
 
     expression: str
     result: str
-    left: Node = field(repr=False)
-    right: Node = field(repr=False)
+    left: Node
+    right: Node
+    formula: Node
     closed: bool = True
     stuck: str = ""
     steps: tuple[Step, ...] = ()
     where: tuple[str, ...] = ()
-    symbols: Mapping[str, str] = field(default_factory=dict, repr=False)
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    lanes: Mapping[Lane, Judgement] = field(default_factory=dict)
+    conflict: bool = False
+    values: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": 1, **serialising.derivation_json(self)}
+
+    def to_latex(self) -> str:
+        from proofs_check.reports.latex import identity
+
+        return identity(self)
+
+    def to_sympy(self) -> Any:
+        from symbolic.export import to_sympy
+
+        return to_sympy(self._checked_formula())
+
+    def to_numpy(self) -> Callable[..., Any]:
+        """The result as a vectorised function of its free variables."""
+        return _to_numpy(self._checked_formula())
+
+    def _checked_formula(self) -> Node:
+        if self.conflict:
+            raise InputError("the result failed its cross-check, so there is no checked formula")
+        return self.formula
+
+    def __bool__(self) -> bool:
+        return self.closed and not self.conflict
+
+    def __str__(self) -> str:
+        return self.result if self else "\n".join(wording.derivation_remarks(self))
+
+
+def _to_numpy(formula: Node) -> Callable[..., Any]:
+    from numeric.sampled.function import to_function
+
+    return to_function(formula, free_variables(formula))

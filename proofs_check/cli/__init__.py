@@ -1,12 +1,38 @@
 """The command line. Commands import their machinery when they run, so that `--help` is quick."""
 
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
+from proofs_check.cli.output import Status
 from symbolic.language.errors import InputError
 
-BAD_INPUT = 2
+# Each is a module of this package, with a function of the same name.
+COMMANDS = (
+    "verify",
+    "check",
+    "derive",
+    "audit",
+)
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A formula may start with a minus sign. A space before it keeps it from being read as an option."""
+        options = {name for parameter in self.get_params(ctx) for name in parameter.opts}
+        short = {word for word in args if word.startswith("-") and not word.startswith("--")}
+        return super().parse_args(ctx, [f" {word}" if word in short - options else word for word in args])
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            print(f"error: {error}", file=sys.stderr)
+            raise typer.Exit(Status.BAD_INPUT) from None
+
 
 app = typer.Typer(
     help="Prove, evaluate and sample the formulas of neural-network theory.",
@@ -14,17 +40,11 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-
-
-@app.callback()
-def options() -> None:
-    pass
+for name in COMMANDS:
+    app.command(cls=Command)(getattr(import_module(f"{__name__}.{name}"), name))
 
 
 def main() -> None:
-    try:
-        app(prog_name="proofs-check")
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+    app(prog_name="proofs-check")

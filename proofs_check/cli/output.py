@@ -5,18 +5,31 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from enum import IntEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from symbolic.language.errors import InputError
+
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.table import Table
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same result.")]
 
 # Output that is piped must not be folded to the width of a terminal that is not there.
 PIPED_WIDTH = 400
+
+
+class Status(IntEnum):
+    AS_EXPECTED = 0
+    NOT_AS_EXPECTED = 1
+    BAD_INPUT = 2
+    CONFLICT = 3
+    INTERRUPTED = 130
 
 
 def console(stderr: bool = False) -> Console:
@@ -33,19 +46,39 @@ def print_json(content: Mapping[str, Any]) -> None:
     print(json.dumps({"format": 1, **content}, indent=2, allow_nan=False))
 
 
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
-    """Print each cell with `str`. A long cell is folded, never cut."""
+def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """A cell is styled `Text`, or else shown with `str`. A long one is folded, never cut."""
     from rich import box
     from rich.table import Column, Table
+    from rich.text import Text
 
     headers = (Column(name, overflow="fold") for name in columns)
-    table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    laid_out = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        table.add_row(*map(str, row))
+        laid_out.add_row(*(cell if isinstance(cell, Text) else str(cell) for cell in row))
+    return laid_out
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     out = console()
     if title:
         out.print(title, style="bold")
-    out.print(table)
+    out.print(table(columns, rows))
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a bad path before the work, not after it."""
+    if path.is_dir():
+        raise InputError("is a folder", "Give the name of a file.").within(str(path))
+    if not path.parent.is_dir():
+        raise InputError(f"the folder {path.parent} does not exist", "Make it first.").within(str(path))
+
+
+def write_file(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}").within(str(path)) from None
 
 
 @contextmanager

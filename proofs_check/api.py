@@ -1,0 +1,78 @@
+"""`check`, `verify` and `derive`. Bad input raises InputError; a false statement is a result."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from proofs_check.claims.building import make_claim, with_variables
+from proofs_check.claims.sources import Source, load_all, load_scope
+from proofs_check.defaults import ALL_LANES, SEED, TIMEOUT
+from proofs_check.results import Derivation, Report, Result
+from proofs_check.running.batch import Progress, examine_one, verify_files
+from proofs_check.running.deriving import Expansion, derive_in
+from proofs_check.running.runner import Runner, settings
+from symbolic.language.errors import InputError
+
+
+def check(
+    statement: str,
+    variables: Mapping[str, str] | None = None,
+    *,
+    where: str | Iterable[str] = (),
+    using: Source | None = None,
+    lanes: str | Iterable[str] = ALL_LANES,
+    require: Literal["proved"] | None = None,
+    seed: int = SEED,
+    timeout: float = TIMEOUT,
+) -> Result:
+    """Check one statement, as in check("E(norm(x)^2) == d", {"d": "integer >= 1", "x": "gaussian(d)"}).
+
+    `using` names a claim file or a bundled paper, whose variables and definitions are then in force.
+    """
+    chosen = settings(lanes, seed, timeout, require=require)
+    claim = make_claim(with_variables(load_scope(using), variables), "check", statement, _listed(where))
+    return examine_one(claim, chosen)
+
+
+def verify(
+    *sources: Source,
+    only: str | Iterable[str] = (),
+    lanes: str | Iterable[str] = ALL_LANES,
+    require: Literal["proved"] | None = None,
+    seed: int = SEED,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    progress: Progress | None = None,
+) -> Report:
+    """Check the claims of files, folders and bundled papers; with no source, those of both papers.
+
+    `progress` is called with the number of claims done and their total.
+    """
+    chosen = settings(lanes, seed, timeout, jobs, require)
+    report = verify_files(load_all(sources, _listed(only)), chosen, progress)
+    if report.interrupted:
+        raise KeyboardInterrupt
+    return report
+
+
+def derive(
+    expression: str,
+    variables: Mapping[str, str] | None = None,
+    *,
+    where: str | Iterable[str] = (),
+    using: Source | None = None,
+    series: str | None = None,
+    at: str | int | None = None,
+    seed: int = SEED,
+    timeout: float = TIMEOUT,
+) -> Derivation:
+    """Find a closed form, or the series in the variable `series` around `at` (0, or "oo" for 1/d)."""
+    if at is not None and series is None:
+        raise InputError("--at says where to expand, but no series is asked for", "Add --series VARIABLE.")
+    expansion = None if series is None else Expansion(series, str(at or 0))
+    file = with_variables(load_scope(using), variables)
+    with Runner(settings(ALL_LANES, seed, timeout)) as runner:
+        return derive_in(file, expression, _listed(where), expansion, runner)
+
+
+def _listed(texts: str | Iterable[str]) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(texts)

@@ -1,0 +1,108 @@
+"""From a table to claims. Every input error is raised here, before any lane starts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from proofs_check.claims.model import Claim, ClaimFile
+from proofs_check.claims.schema import check_claim, check_file
+from symbolic.language.emptiness import is_empty
+from symbolic.language.errors import InputError
+from symbolic.language.judgement import Proposition
+from symbolic.language.scope import Scope
+
+
+@contextmanager
+def within(label: str | None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise (error.within(label) if label else error) from None
+
+
+def preamble(name: str, table: Mapping[str, Any]) -> ClaimFile:
+    """The file without its claims."""
+    with within(name):
+        check_file(table)
+        variables, definitions = table.get("variables", {}), table.get("definitions", {})
+        return ClaimFile(
+            name,
+            Scope(variables=variables, definitions=definitions),
+            title=table.get("title", ""),
+            source=table.get("source", ""),
+            variables=variables,
+            definitions=definitions,
+            symbols=table.get("latex", {}),
+        )
+
+
+def with_variables(file: ClaimFile, variables: Mapping[str, str] | None) -> ClaimFile:
+    if not variables:
+        return file
+    return replace(
+        file, scope=file.scope.with_variables(variables), variables={**file.variables, **variables}
+    )
+
+
+def make_claim(file: ClaimFile, id: str, statement: str, where: Sequence[str] = ()) -> Claim:
+    return Claim(
+        id,
+        statement,
+        _proposition(file.scope, statement, where),
+        file.scope,
+        file.variables,
+        tuple(where),
+        symbols=file.symbols,
+    )
+
+
+def restated(claim: Claim, statement: str, where: Sequence[str]) -> Claim:
+    """Another statement about the same variables, which is expected to hold."""
+    proposition = _proposition(claim.scope, statement, where)
+    changed = replace(claim, statement=statement, where=tuple(where), proposition=proposition)
+    return replace(changed, expect="holds", corrected=None, slip=None, note="")
+
+
+def _proposition(scope: Scope, statement: str, where: Sequence[str]) -> Proposition:
+    proposition = scope.proposition(statement, where=tuple(where))
+    check_domain(proposition, where)
+    return proposition
+
+
+def check_domain(proposition: Proposition, where: Sequence[str]) -> None:
+    if is_empty(proposition):
+        names = ", ".join(f"`{variable.name}`" for variable in proposition.variables) or "the variables"
+        conditions = f" and {' and '.join(f'`{condition}`' for condition in where)}" if where else ""
+        raise InputError(
+            f"the domain is empty: no point meets the declarations of {names}{conditions}",
+            "Any statement would be true there. Widen a domain, or drop a condition.",
+        )
+
+
+def claim_file(name: str, table: Mapping[str, Any], lines: Sequence[int] = ()) -> ClaimFile:
+    """`lines`, where they are known, are those on which the claims stand."""
+    file = preamble(name, table)
+    claims: dict[str, Claim] = {}
+    for index, entry in enumerate(table.get("claim", ())):
+        line = lines[index] if lines else None
+        label = f"claim `{entry['id']}`" if entry.get("id") else f"claim number {index + 1}"
+        with within(f"{name}:{line}" if line else name), within(label):
+            for claim in _claims_of(entry, file, line):
+                if claims.setdefault(claim.id, claim) is not claim:
+                    raise InputError(f"duplicate id `{claim.id}`", "Give each claim of a file its own id.")
+    return replace(file, claims=tuple(claims.values()))
+
+
+def _claims_of(entry: Mapping[str, Any], file: ClaimFile, line: int | None) -> Iterator[Claim]:
+    """The claim, and its correction if it has one."""
+    check_claim(entry)
+    declared = with_variables(file, entry.get("variables"))
+    claim = make_claim(declared, entry["id"], entry["statement"], entry.get("where", ()))
+    remarks = {key: entry[key] for key in ("ref", "note", "expect", "corrected", "slip") if key in entry}
+    claim = replace(claim, file=file.name, line=line, **remarks)
+    yield claim
+    if claim.corrected is not None:
+        with within("`corrected`"):
+            correction = restated(claim, claim.corrected, claim.where)
+        yield replace(correction, id=f"{claim.id}/corrected")

@@ -1,0 +1,44 @@
+from typing import Annotated
+
+import typer
+
+from proofs_check.cli.options import Lanes, Require, Steps, Timeout, Using, Variables, Where, declarations
+from proofs_check.cli.output import Json, Seed, console, print_json
+from proofs_check.defaults import ALL_LANES, SEED, TIMEOUT
+
+
+def check(
+    statement: Annotated[str, typer.Argument(metavar="STATEMENT", help='Such as "E(norm(x)^2) == d".')],
+    variables: Variables = None,
+    where: Where = None,
+    using: Using = None,
+    lanes: Lanes = ALL_LANES,
+    require: Require = None,
+    seed: Seed = SEED,
+    timeout: Timeout = TIMEOUT,
+    steps: Steps = False,
+    json: Json = False,
+) -> None:
+    """Check one statement."""
+    from proofs_check import api
+    from proofs_check.cli.reporting import print_result, status_of
+    from proofs_check.results import Report
+    from proofs_check.wording import step_lines
+
+    result = api.check(
+        statement.strip(),
+        declarations(variables),
+        where=where or (),
+        using=using,
+        lanes=lanes,
+        require=require,
+        seed=seed,
+        timeout=timeout,
+    )
+    if json:
+        print_json(Report((), (result,), seed).to_json())
+    else:
+        print_result(console(), result)
+        if steps:
+            print("", *step_lines(result.steps), sep="\n")
+    raise typer.Exit(status_of([result]))

@@ -1,0 +1,51 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from proofs_check.cli.options import Steps, Timeout, Using, Variables, Where, declarations
+from proofs_check.cli.output import Json, Seed, Status, print_json
+from proofs_check.defaults import SEED, TIMEOUT
+
+
+def derive(
+    expression: Annotated[str, typer.Argument(metavar="EXPRESSION", help='Such as "E(norm(x))".')],
+    variables: Variables = None,
+    where: Where = None,
+    using: Using = None,
+    series: Annotated[str | None, typer.Option(metavar="VARIABLE", help="Expand in this variable.")] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="POINT", help="Expand around this point, or oo.  [default: 0]")
+    ] = None,
+    seed: Seed = SEED,
+    timeout: Timeout = TIMEOUT,
+    steps: Steps = False,
+    latex: Annotated[bool, typer.Option("--latex", help="Print the identity as LaTeX.")] = False,
+    json: Json = False,
+) -> None:
+    """Find the closed form or the series of an expression."""
+    from proofs_check import api
+    from proofs_check.wording import derivation_remarks, step_lines
+
+    derivation = api.derive(
+        expression.strip(),
+        declarations(variables),
+        where=where or (),
+        using=using,
+        series=series,
+        at=at,
+        seed=seed,
+        timeout=timeout,
+    )
+    if json:
+        print_json(derivation.to_json())
+    else:
+        if steps and derivation.steps:
+            print(*step_lines(derivation.steps), "", sep="\n")
+        if derivation:
+            print(derivation.to_latex() if latex else derivation.result, flush=True)
+        # Beside a result the remarks go to stderr, so that the result alone can be piped.
+        for remark in derivation_remarks(derivation):
+            print(remark, file=sys.stderr if derivation else sys.stdout)
+    if not derivation:
+        raise typer.Exit(Status.CONFLICT if derivation.conflict else Status.NOT_AS_EXPECTED)

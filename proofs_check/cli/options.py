@@ -1,0 +1,49 @@
+"""The arguments and options that the checking commands share."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+import typer
+
+from symbolic.language.errors import InputError
+
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[FILE|DIR|PAPER]...",
+        help="Claim files, .tex files, folders or bundled papers.  [default: takeuchi ghorbani]",
+    ),
+]
+Only = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help="Take this claim alone; * stands for any text.")
+]
+Lanes = Annotated[str, typer.Option("--lanes", metavar="LANES", help="The lanes to run, with commas.")]
+Require = Annotated[Literal["proved"] | None, typer.Option(help="Count `supported` as not expected.")]
+Steps = Annotated[bool, typer.Option("--steps", help="Print the derivation.")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Lanes at work at once.  [default: cores, at most 8]")
+]
+Timeout = Annotated[float, typer.Option(metavar="S", help="Seconds for one lane on one claim.")]
+Variables = Annotated[
+    list[str] | None,
+    typer.Option("--variable", "-v", metavar='"NAME: DOMAIN"', help='Declare, as in "d: integer >= 2".'),
+]
+Where = Annotated[
+    list[str] | None,
+    typer.Option("--where", "-w", metavar="CONDITION", help='A side condition, such as "i != j".'),
+]
+Using = Annotated[
+    str | None, typer.Option(metavar="FILE|PAPER", help="Take the variables and definitions from here.")
+]
+
+
+def declarations(texts: Iterable[str] | None) -> dict[str, str]:
+    """The domain of each name, from options like "d: integer >= 2"."""
+    declared: dict[str, str] = {}
+    for text in texts or ():
+        name, colon, domain = (part.strip() for part in text.partition(":"))
+        if not (name and colon and domain):
+            raise InputError("-v takes a name and a domain", 'Write it like -v "d: integer >= 2".', text)
+        if declared.setdefault(name, domain) != domain:
+            raise InputError(f"`{name}` is declared twice", "Keep one of the two.", text)
+    return declared

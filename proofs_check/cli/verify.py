@@ -1,0 +1,44 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from proofs_check.cli.options import Jobs, Lanes, Only, Require, Sources, Timeout
+from proofs_check.cli.output import Json, Seed, check_writable, print_json, progress, write_file
+from proofs_check.defaults import ALL_LANES, SEED, TIMEOUT
+
+
+def verify(
+    sources: Sources = None,
+    only: Only = None,
+    lanes: Lanes = ALL_LANES,
+    require: Require = None,
+    seed: Seed = SEED,
+    jobs: Jobs = None,
+    timeout: Timeout = TIMEOUT,
+    json: Json = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the report as a page.")
+    ] = None,
+) -> None:
+    """Check every claim of files, folders or bundled papers."""
+    from proofs_check.claims.sources import load_all
+    from proofs_check.cli.reporting import print_report, status_of
+    from proofs_check.running.batch import verify_files
+    from proofs_check.running.runner import settings
+
+    chosen = settings(lanes, seed, timeout, jobs, require)
+    files = load_all(sources or (), only or ())
+    if html:
+        check_writable(html)
+    with progress("Checking") as update:
+        report = verify_files(files, chosen, update)
+    if json:
+        print_json(report.to_json())
+    else:
+        print_report(report)
+    if html:
+        from proofs_check.reports.html import page
+
+        write_file(html, page(report))
+    raise typer.Exit(status_of(report, report.interrupted))

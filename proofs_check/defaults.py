@@ -1,0 +1,6 @@
+"""Defaults that the API, the command line and the pytest plugin share. This module imports nothing."""
+
+ALL_LANES = "exact,precise,sampled"
+SEED = 0
+SUFFIX = ".claims.toml"
+TIMEOUT = 60.0

@@ -1,0 +1,41 @@
+"""What runs inside a worker process."""
+
+import gc
+import math
+import resource
+import signal
+import sys
+from importlib import import_module
+from pkgutil import resolve_name
+from typing import Any
+
+MEMORY_BYTES = 2**30
+# Trees are walked recursively, with several frames for each level that the language allows.
+RECURSION_LIMIT = 5000
+GRACE_SECONDS = 5
+
+
+def prepare(module: str) -> None:
+    """Set the limits, and import the lane before any task's clock runs."""
+    # Pebble's handler is Python code, which cannot run while a C library is at work.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sys.stdout = sys.stderr
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    if sys.platform == "linux":
+        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        limit = MEMORY_BYTES if hard == resource.RLIM_INFINITY else min(MEMORY_BYTES, hard)
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
+    # Importing makes many objects and little garbage.
+    gc.disable()
+    import_module(module)
+    gc.freeze()
+    gc.enable()
+
+
+def run(function: str, arguments: tuple[Any, ...], seconds: float) -> Any:
+    """Call "module:name". The alarm ends a worker whose parent was killed and so cannot stop it."""
+    signal.alarm(math.ceil(seconds) + GRACE_SECONDS)
+    try:
+        return resolve_name(function)(*arguments)
+    finally:
+        signal.alarm(0)

@@ -1,0 +1,144 @@
+"""A closed form or an expansion from the exact lane, which the numeric lanes check before it is shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from proofs_check.claims.building import check_domain
+from proofs_check.claims.model import ClaimFile
+from proofs_check.results import Derivation, Lane
+from proofs_check.running.exact_tasks import Outcome
+from proofs_check.running.runner import Runner
+from proofs_check.running.verdicts import simplest_failure
+from proofs_check.running.workers import Stopped
+from proofs_check.wording import failure_text
+from symbolic.language.errors import InputError
+from symbolic.language.judgement import Failure, Proposition
+from symbolic.language.point_text import point_text
+from symbolic.language.points import edge_points
+from symbolic.language.scope import Scope
+from symbolic.language.substitution import free_variables
+from symbolic.language.text import to_text
+from symbolic.language.tree import Add, Call, Interval, Node, Relation, Variable
+from symbolic.language.written import to_written
+
+NUMERIC: tuple[Lane, ...] = ("precise", "sampled")
+TASKS = "proofs_check.running.exact_tasks"
+MOST_HOLES = 3
+SHOWN_VALUES = 5
+
+
+@dataclass(frozen=True)
+class Expansion:
+    variable: str
+    at: str
+
+
+def derive_in(
+    file: ClaimFile, expression: str, where: Sequence[str], expansion: Expansion | None, runner: Runner
+) -> Derivation:
+    scope = file.scope
+    tree = scope.expression(expression)
+    conditions = scope.proposition("0 == 0", where=tuple(where)).where
+    domain = _equation(tree, tree, conditions)
+    check_domain(domain, where)
+    found = _exact_outcome(scope, tree, conditions, expansion, runner)
+
+    right = to_written(found.result)
+    if found.remainder is not None:
+        right = Add(
+            (
+                *(right.terms if isinstance(right, Add) else (right,)),
+                Call("O", (to_written(found.remainder),)),
+            )
+        )
+    derivation = Derivation(
+        expression,
+        to_text(right),
+        scope.parse_expression(expression),
+        right,
+        found.result,
+        found.closed,
+        found.stuck,
+        found.steps,
+        tuple(where),
+        file.symbols,
+    )
+    if expansion is not None and found.remainder is not None:
+        statement = f"{expression} == {derivation.result} as {expansion.variable} -> {expansion.at}"
+        lanes = runner.judge(scope.proposition(statement, where=tuple(where)), NUMERIC)
+        return replace(derivation, lanes=lanes, conflict=simplest_failure(lanes) is not None)
+    if found.result != tree or found.closed:
+        derivation = _cross_checked(derivation, tree, conditions, expansion is not None, runner)
+    return derivation if found.closed else replace(derivation, values=_values(tree, domain, runner))
+
+
+def _exact_outcome(
+    scope: Scope, tree: Node, conditions: tuple[Node, ...], expansion: Expansion | None, runner: Runner
+) -> Outcome:
+    try:
+        if expansion is None:
+            outcome: Outcome = runner.call("exact", f"{TASKS}:derive", tree, conditions)
+        else:
+            outcome = runner.call("exact", f"{TASKS}:expand", tree, *_resolved(scope, expansion), conditions)
+    except Stopped as stopped:
+        return Outcome(tree, closed=False, stuck=f"the exact lane stopped: {stopped}")
+    return outcome
+
+
+def _resolved(scope: Scope, expansion: Expansion) -> tuple[Variable, Node]:
+    variable = scope.expression(expansion.variable)
+    if not isinstance(variable, Variable) or not isinstance(variable.domain, Interval):
+        raise InputError("a series is in one real or integer variable", text=expansion.variable)
+    # The target of a limit is the one place where `oo` may stand.
+    limit = scope.expression(f"limit(0, {expansion.variable}, {expansion.at})")
+    return variable, limit.target
+
+
+def _cross_checked(
+    derivation: Derivation, tree: Node, conditions: tuple[Node, ...], is_series: bool, runner: Runner
+) -> Derivation:
+    """Where the expression itself has no value, or a series diverges, a note says so and the check goes on."""
+    for _ in range(MOST_HOLES):
+        lanes = runner.judge(_equation(tree, derivation.formula, conditions), NUMERIC)
+        failure = simplest_failure(lanes)
+        if failure is None:
+            return replace(derivation, lanes=lanes)
+        hole = None if failure.kind == "false" else _hole(tree, conditions, runner)
+        if hole is None and not (is_series and failure.kind == "divergent"):
+            return replace(derivation, lanes=lanes, conflict=True)
+        note = f"the {'expression' if hole else 'series'} is {failure_text(hole or failure)}"
+        derivation = replace(derivation, notes=(*derivation.notes, note))
+        avoiding = tuple(_avoiding(hole or failure))
+        if not avoiding:
+            break
+        conditions += avoiding
+    return replace(derivation, notes=(*derivation.notes, "the result has no numeric cross-check"))
+
+
+def _hole(tree: Node, conditions: tuple[Node, ...], runner: Runner) -> Failure | None:
+    return simplest_failure(runner.judge(_equation(tree, tree, conditions), ["precise"]))
+
+
+def _avoiding(failure: Failure) -> list[Relation]:
+    return [
+        Relation(variable, "!=", value)
+        for variable, value in failure.point.items()
+        if isinstance(value, Node)
+    ]
+
+
+def _equation(left: Node, right: Node, conditions: tuple[Node, ...]) -> Proposition:
+    return Proposition((Relation(left, "==", right),), free_variables(left, right, *conditions), conditions)
+
+
+def _values(tree: Node, domain: Proposition, runner: Runner) -> tuple[tuple[str, str], ...]:
+    values = []
+    for point in islice(edge_points(domain), SHOWN_VALUES):
+        try:
+            value = runner.call("precise", "numeric.precise.lane:value_text", tree, point)
+        except Stopped:
+            break
+        if value is not None:
+            values.append((point_text(point), value))
+    return tuple(values)

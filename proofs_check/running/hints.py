@@ -1,0 +1,165 @@
+"""The pattern behind a refutation. Each guess is a claim of its own, and is shown only if it holds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+
+from proofs_check.claims.building import restated
+from proofs_check.results import Hint, Lane, Result
+from proofs_check.running.runner import Runner
+from proofs_check.running.verdicts import simplest_failure, verdict_of
+from proofs_check.running.workers import Stopped
+from proofs_check.wording import failing_link
+from symbolic.language.errors import InputError
+from symbolic.language.judgement import Failure, Judgement
+from symbolic.language.point_text import value_text
+from symbolic.language.text import to_text
+from symbolic.language.tree import (
+    ZERO,
+    Add,
+    Average,
+    Binder,
+    Chain,
+    Interval,
+    Multiply,
+    Node,
+    Number,
+    Variable,
+    difference,
+    quotient,
+    walk,
+)
+from symbolic.language.written import to_written
+
+# A ratio or a difference longer than this explains nothing.
+MOST_NODES = 12
+MOST_EXCEPTIONS = 3
+MOST_VARIABLES = 3
+# A first failure beyond this value comes after a range in which the claim is of use.
+LATE = 4
+
+
+def explained(result: Result, runner: Runner) -> Result:
+    if result.verdict != "refuted" or result.failure is None:
+        return result
+    guesses = _Guesses(result, result.failure, runner)
+    pattern = next(guesses.patterns(), None)
+    return replace(result, hints=tuple(hint for hint in (guesses.derived_side(), pattern) if hint))
+
+
+class _Guesses:
+    def __init__(self, result: Result, failure: Failure, runner: Runner) -> None:
+        self.claim, self.failure, self.runner = result.claim, failure, runner
+        self.link = self.claim.proposition.links[failure.link]
+        self.written = failing_link(self.claim, failure)
+
+    def derived_side(self) -> Hint | None:
+        """The closed form of the first side that has an average, a sum or the like."""
+        if not isinstance(self.written, Chain) or self.failure.kind != "false":
+            return None
+        for side, written in zip((self.link.left, self.link.right), self.written.sides, strict=True):
+            if any(isinstance(node, Average | Binder) for node in walk(side)):
+                closed = self._derive(side)
+                if closed is None:
+                    return None
+                statement = _equation(written, closed)
+                return self._checked(f"derived: {statement}", statement)
+        return None
+
+    def patterns(self) -> Iterator[Hint]:
+        yield from self._constant_slips()
+        scalars = [variable for variable in self.failure.point if isinstance(variable.domain, Interval)]
+        yield from self._ties(scalars)
+        for variable in scalars[:MOST_VARIABLES]:
+            yield from self._exceptions(variable)
+
+    def _constant_slips(self) -> Iterator[Hint]:
+        if not isinstance(self.written, Chain) or self.link.operator != "==" or self.failure.kind != "false":
+            return
+        if ZERO in (self.link.left, self.link.right):
+            return
+        left, right = self.written.sides
+        for name, combine, repair in (
+            ("left/right", quotient, lambda slip: Multiply((slip, right))),
+            ("left - right", difference, lambda slip: Add((right, slip))),
+        ):
+            slip = self._derive(combine(self.link.left, self.link.right))
+            if slip is not None and sum(1 for _ in walk(slip)) <= MOST_NODES:
+                hint = self._checked(f"{name} = {to_text(slip)} everywhere", _equation(left, repair(slip)))
+                if hint:
+                    yield hint
+
+    def _ties(self, scalars: list[Variable]) -> Iterator[Hint]:
+        for one, other in combinations(scalars, 2):
+            if one.domain == other.domain and self.failure.point[one] == self.failure.point[other]:
+                text = f"fails only where {one.name} = {other.name}"
+                if hint := self._checked(text, self.claim.statement, f"{one.name} != {other.name}"):
+                    yield hint
+
+    def _exceptions(self, variable: Variable) -> Iterator[Hint]:
+        """Leave out the values at which it fails, one by one; or else all from the first one on."""
+        name, first = variable.name, self.failure.point[variable]
+        values, failure = [], self.failure
+        for _ in range(MOST_EXCEPTIONS):
+            values.append(value_text(failure.point[variable]))
+            conditions = [f"{name} != {value}" for value in values]
+            found = self._judged(_exception_text(variable, values), self.claim.statement, *conditions)
+            if not isinstance(found, Failure):
+                yield from [found] if found else []
+                return
+            failure = found
+        if isinstance(first, Number) and first.value > LATE and _is_integer(variable):
+            last = first.value - 1
+            if hint := self._checked(f"holds for {name} ≤ {last}", self.claim.statement, f"{name} <= {last}"):
+                yield hint
+
+    def _derive(self, tree: Node) -> Node | None:
+        if "exact" not in self.runner.settings.lanes:
+            return None
+        try:
+            found = self.runner.call(
+                "exact", "proofs_check.running.exact_tasks:derive", tree, self.claim.proposition.where
+            )
+        except (Stopped, InputError):
+            return None
+        return to_written(found.result) if found.closed else None
+
+    def _checked(self, text: str, statement: str, *conditions: str) -> Hint | None:
+        found = self._judged(text, statement, *conditions)
+        return found if isinstance(found, Hint) else None
+
+    def _judged(self, text: str, statement: str, *conditions: str) -> Hint | Failure | None:
+        """Most guesses are wrong, so the lanes take turns, and the first failure ends it."""
+        where = (*self.claim.where, *conditions)
+        lanes: dict[Lane, Judgement] = {}
+        try:
+            proposition = restated(self.claim, statement, where).proposition
+            for lane in self.runner.settings.lanes:
+                # Sampling is the dearest lane, and is asked only where the precise one has no answer.
+                if lane == "sampled" and "precise" in lanes and lanes["precise"].outcome == "holds":
+                    break
+                lanes |= self.runner.judge(proposition, [lane])
+                if failure := simplest_failure(lanes):
+                    return failure
+        except InputError:
+            return None
+        verdict = verdict_of(lanes)
+        return Hint(text, statement, where, verdict) if verdict != "undecided" else None
+
+
+def _equation(left: Node, right: Node) -> str:
+    return to_text(Chain((left, right), ("==",)))
+
+
+def _is_integer(variable: Variable) -> bool:
+    return isinstance(variable.domain, Interval) and variable.domain.integer
+
+
+def _exception_text(variable: Variable, values: list[str]) -> str:
+    text = f"fails only at {variable.name} = {', '.join(values)}"
+    match variable.domain:
+        case Interval(integer=True, lower=Number(value=lower), upper=None, lower_open=is_open):
+            start = int(lower) + is_open
+            if values == [str(start + offset) for offset in range(len(values))]:
+                return f"{text}; holds for {variable.name} ≥ {start + len(values)}"
+    return text

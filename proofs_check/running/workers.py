@@ -1,0 +1,119 @@
+"""Warm worker processes, each with a time and a memory limit."""
+
+import atexit
+import threading
+from collections import defaultdict
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from functools import cache, partial
+from typing import Any
+
+from loky.backend.context import LokyContext
+from loky.backend.process import LokyProcess
+from pebble import ProcessExpired, ProcessPool
+
+from proofs_check.running import confinement
+from symbolic.language.errors import InputError
+
+# A worker is replaced after this many tasks, so that no library's cache grows without end.
+TASKS_PER_WORKER = 500
+ENVIRONMENT = {
+    # The order of a set must not decide a result.
+    "PYTHONHASHSEED": "0",
+    # A user's file named like a module must not be imported in its place.
+    "PYTHONSAFEPATH": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
+
+
+class Context(LokyContext):  # type: ignore[misc]
+    """Fresh interpreters that, unlike those of `multiprocessing`, do not run the user's script again."""
+
+    Process = staticmethod(partial(LokyProcess, env=ENVIRONMENT))
+
+
+class Stopped(Exception):
+    """A call gave no answer. The message is the reason, worded to follow the name of a lane."""
+
+
+class Workers:
+    """A worker serves one module, and is started when no other of that module is idle.
+
+    So the numeric lanes never share a process with SymPy, and killing one worker disturbs no other.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._pools: list[ProcessPool] = []
+        self._idle: dict[str, list[ProcessPool]] = defaultdict(list)
+        self._running: set[Future[Any]] = set()
+        self._open = True
+
+    def call(self, module: str, function: str, arguments: tuple[Any, ...], timeout: float) -> Any:
+        """The value of the function "module:name", which this process need not import.
+
+        Threads may call at the same time.
+        """
+        with self._lock:
+            if not self._open:
+                raise CancelledError
+            pool = self._take(module)
+            future = pool.schedule(confinement.run, (function, arguments, timeout), timeout=timeout)
+            self._running.add(future)
+        try:
+            return future.result()
+        except (CancelledError, InputError):
+            raise
+        except Exception as error:
+            raise Stopped(_reason(error, timeout)) from error
+        finally:
+            with self._lock:
+                self._running.discard(future)
+                self._idle[module].append(pool)
+
+    def stop(self) -> None:
+        """Kill every worker. Calls under way, and later ones, raise CancelledError."""
+        with self._lock:
+            self._open = False
+            pools, self._pools = self._pools, []
+            for future in self._running:
+                future.cancel()
+        for pool in pools:
+            pool.stop()
+        for pool in pools:
+            pool.join()
+
+    def _take(self, module: str) -> ProcessPool:
+        while self._idle[module]:
+            if (pool := self._idle[module].pop()).active:
+                return pool
+        pool = ProcessPool(1, TASKS_PER_WORKER, confinement.prepare, (module,), Context())
+        self._pools.append(pool)
+        return pool
+
+
+def _reason(error: Exception, timeout: float) -> str:
+    match error:
+        case TimeoutError():
+            return f"reached the time limit of {timeout:g} s (--timeout raises it)"
+        case MemoryError():
+            return f"reached the memory limit of {confinement.MEMORY_BYTES >> 20} MiB"
+        case ProcessExpired(exitcode=code):
+            return f"its process crashed (exit code {code}), perhaps at the memory limit"
+        case BrokenExecutor():
+            return "its process did not start"
+    return f"crashed, which is a bug of proofs-check: {type(error).__name__}: {error!s:.200}"
+
+
+@cache
+def shared_workers() -> Workers:
+    """The workers of this process, which stay warm from one call of the API to the next."""
+    workers = Workers()
+    atexit.register(workers.stop)
+    return workers
+
+
+def stop_shared_workers() -> None:
+    shared_workers().stop()
+    shared_workers.cache_clear()

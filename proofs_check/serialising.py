@@ -1,0 +1,99 @@
+"""Results as JSON. Keys may be added here, but none is ever removed or given another meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from proofs_check.wording import failing_link
+from symbolic.language.judgement import Failure, Judgement, Step
+from symbolic.language.point_text import point_text
+from symbolic.language.text import to_text
+
+if TYPE_CHECKING:
+    from proofs_check.results import Derivation, Result
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    claim, failure = result.claim, result.failure
+    optional = {
+        "line": claim.line,
+        "location": claim.line and claim.location,
+        "ref": claim.ref,
+        "note": claim.note,
+        "where": list(claim.where),
+        "slip": claim.slip,
+        "failure": failure and {**_failure_json(failure), "relation": to_text(failing_link(claim, failure))},
+        "hints": [{**vars(hint), "where": list(hint.where)} for hint in result.hints],
+        "theorems": list(result.theorems),
+        "steps": steps_json(result.steps),
+    }
+    return {
+        "file": claim.file,
+        "id": claim.id,
+        "statement": claim.statement,
+        "verdict": result.verdict,
+        "expected": result.expected,
+        "witness": result.witness,
+        "seconds": round(result.seconds, 3),
+        "lanes": {lane: lane_json(judgement) for lane, judgement in result.lanes.items()},
+        **_present(optional),
+    }
+
+
+def derivation_json(derivation: Derivation) -> dict[str, Any]:
+    optional = {
+        "stuck": derivation.stuck,
+        "values": [{"at": point, "value": value} for point, value in derivation.values],
+        "notes": list(derivation.notes),
+        "steps": steps_json(derivation.steps),
+    }
+    return {
+        "result": None if derivation.conflict else derivation.result,
+        "latex": None if derivation.conflict else derivation.to_latex(),
+        "expression": derivation.expression,
+        "closed": derivation.closed,
+        "conflict": derivation.conflict,
+        "lanes": {lane: lane_json(judgement) for lane, judgement in derivation.lanes.items()},
+        **_present(optional),
+    }
+
+
+def lane_json(judgement: Judgement) -> dict[str, Any]:
+    optional = {
+        "reason": judgement.reason,
+        "coverage": judgement.coverage,
+        "via": judgement.via,
+        "notes": list(judgement.notes),
+        "failure": judgement.failure and _failure_json(judgement.failure),
+    }
+    return {"outcome": judgement.outcome, **_present(optional)}
+
+
+def steps_json(steps: Iterable[Step]) -> list[dict[str, Any]]:
+    return [
+        _present(
+            {
+                "rule": step.rule,
+                "before": step.before and to_text(step.before),
+                "after": step.after and to_text(step.after),
+                "theorem": step.theorem,
+                "depth": step.depth,
+            }
+        )
+        for step in steps
+    ]
+
+
+def _failure_json(failure: Failure) -> dict[str, Any]:
+    optional = {"left": failure.left, "right": failure.right, "detail": failure.detail}
+    return {
+        "kind": failure.kind,
+        "at": point_text(failure.point),
+        "link": failure.link + 1,
+        **_present(optional),
+    }
+
+
+def _present(entries: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entries.items() if value}

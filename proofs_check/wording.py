@@ -1,0 +1,133 @@
+"""Results in plain words, for the terminal, for pytest and for `str`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from symbolic.language.judgement import Failure, Judgement, Step
+from symbolic.language.point_text import point_text
+from symbolic.language.text import to_text
+from symbolic.language.tree import Chain, Node
+
+if TYPE_CHECKING:
+    from proofs_check.claims.model import Claim
+    from proofs_check.results import Derivation, Lane, Report, Result
+
+OUR_BUG = "the lanes contradict each other: this is a bug of proofs-check, not a verdict on the formula"
+
+
+def failing_link(claim: Claim, failure: Failure) -> Node:
+    """The relation that fails, as it was written."""
+    written = claim.scope.parse_statement(claim.statement)
+    if not isinstance(written, Chain) or len(written.operators) != len(claim.proposition.links):
+        return written
+    return Chain(written.sides[failure.link : failure.link + 2], (written.operators[failure.link],))
+
+
+def failure_text(failure: Failure) -> str:
+    return f"{failure.kind} at {point_text(failure.point)}" if failure.point else failure.kind
+
+
+def summary(result: Result) -> str:
+    """What a reader should know beside the verdict, in one line."""
+    if result.verdict == "conflict":
+        return OUR_BUG
+    if result.failure is not None:
+        return failure_text(result.failure)
+    if result.verdict == "supported":
+        return "; ".join(each.coverage for each in result.lanes.values() if each.outcome == "holds")
+    if result.verdict == "proved":
+        return (
+            f"cross-checked: {', '.join(result.cross_checks)}" if result.cross_checks else "not cross-checked"
+        )
+    return next(f"{lane}: {each.reason}" for lane, each in result.lanes.items())
+
+
+def details(result: Result) -> Iterator[str]:
+    claim, failure = result.claim, result.failure
+    yield claim.statement + _conditions(claim.where)
+    if result.verdict == "conflict":
+        yield OUR_BUG
+    if failure is not None:
+        if len(claim.proposition.links) > 1:
+            yield f"link {failure.link + 1} fails: {to_text(failing_link(claim, failure))}"
+        yield failure_text(failure) + (f": {failure.detail}" if failure.detail else "")
+        sides = {"left ": failure.left, "right": failure.right}
+        yield from (f"  {name} = {value}" for name, value in sides.items() if value is not None)
+    yield from (f"{hint.text} ({hint.verdict})" for hint in result.hints)
+    if claim.corrected is not None:
+        yield f"corrected: {claim.corrected}"
+    yield from lane_lines(result.lanes)
+    if result.theorems:
+        yield f"theorems used: {', '.join(result.theorems)}"
+    yield from (f"note: {note}" for note in (*result.notes, claim.note) if note)
+
+
+def heading(result: Result) -> str:
+    claim = result.claim
+    if claim.file is None:
+        return result.verdict
+    ref = f" ({claim.ref})" if claim.ref else ""
+    return f"{claim.location}: {claim.id}{ref}: {verdict_text(result)}"
+
+
+def verdict_text(result: Result) -> str:
+    if result.claim.expect == "refuted":
+        return f"{result.verdict}, {'as expected' if result.expected else 'but expected to be refuted'}"
+    return (
+        "supported, but a proof is required"
+        if result.verdict == "supported" and not result.expected
+        else result.verdict
+    )
+
+
+def lane_lines(lanes: Mapping[Lane, Judgement]) -> Iterator[str]:
+    for lane, judgement in lanes.items():
+        said = (
+            failure_text(judgement.failure) if judgement.failure else judgement.coverage or judgement.reason
+        )
+        via = " (on a form that the exact lane reduced)" if judgement.via else ""
+        yield f"{lane:<8}{judgement.outcome:<9}{said}{via}".rstrip()
+
+
+def totals(report: Report) -> str:
+    counts = Counter(result.verdict for result in report)
+    listed = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+    unexpected = sum(not result.expected for result in report)
+    ending = f"{unexpected} not as expected" if unexpected else "all as expected"
+    text = f"{counted(len(report), 'claim')}: {listed}; {ending}" if counts else "0 claims"
+    if report.interrupted:
+        return (
+            f"Interrupted, with {sum(len(file.claims) for file in report.files) - len(report)} left. {text}"
+        )
+    return text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def step_lines(steps: Iterable[Step]) -> Iterator[str]:
+    for step in steps:
+        indent = "  " * step.depth
+        yield f"{indent}{step.rule}" + (f" [{step.theorem}]" if step.theorem else "")
+        if step.before is not None:
+            yield f"{indent}    {to_text(step.before)}"
+        if step.after is not None:
+            yield f"{indent}  = {to_text(step.after)}"
+
+
+def derivation_remarks(derivation: Derivation) -> Iterator[str]:
+    if derivation.conflict:
+        yield f"conflict: {OUR_BUG}"
+    if not derivation.closed:
+        yield f"no closed form: {derivation.stuck}"
+    yield from (f"  {f'at {point}: ' if point else ''}{value}" for point, value in derivation.values)
+    yield from lane_lines(derivation.lanes)
+    yield from (f"note: {note}" for note in derivation.notes)
+
+
+def with_conditions(statement: str, where: Sequence[str]) -> str:
+    return f"{statement}   where {', '.join(where)}" if where else statement
