@@ -1,0 +1,66 @@
+"""Refuses the derivative of a jump under an average or an integral, where it would drop a Dirac term."""
+
+import math
+
+from symbolic.language.errors import InputError
+from symbolic.language.primitives import PRIMITIVES
+from symbolic.language.substitution import bound_variables, free_variables
+from symbolic.language.tree import (
+    Average,
+    Call,
+    Cases,
+    Derivative,
+    Integral,
+    Node,
+    Number,
+    Power,
+    Variable,
+    children,
+)
+
+
+def refuse_dirac_terms(tree: Node, integrated: frozenset[Variable] = frozenset()) -> None:
+    if isinstance(tree, Derivative) and integrated:
+        moving = (
+            integrated | {tree.variable}
+            if integrated.intersection(free_variables(tree.point))
+            else integrated
+        )
+        if _order(tree) > _allowed_order(tree.body, tree.variable, moving):
+            raise InputError(
+                "the derivative of a jump is taken under E or integral, which would drop a Dirac term",
+                "Move the derivative outside, or integrate by parts.",
+            )
+    if isinstance(tree, Average | Integral):
+        integrated = integrated.union(bound_variables(tree))
+    for child in children(tree):
+        refuse_dirac_terms(child, integrated)
+
+
+def _order(derivative: Derivative) -> float:
+    return float(derivative.order.value) if isinstance(derivative.order, Number) else 1e9
+
+
+def _allowed_order(tree: Node, variable: Variable, moving: frozenset[Variable]) -> float:
+    """How often the tree can be differentiated before a jump that crosses the integral's range is."""
+    free = free_variables(tree)
+    if variable not in free or isinstance(tree, Average | Integral):
+        return math.inf
+    below = min((_allowed_order(child, variable, moving) for child in children(tree)), default=math.inf)
+    match tree:
+        case Derivative(body, own, _, point) if variable in free_variables(point):
+            inner = moving | {own} if moving.intersection(free_variables(point)) else moving
+            return min(below, _allowed_order(body, own, inner)) - _order(tree)
+        case Derivative():
+            return below - _order(tree)
+        case Power(Call("relu" | "abs", (argument,)), Number(exponent)) if (
+            exponent >= 1 and moving.intersection(free)
+        ):
+            return min(math.ceil(exponent), _allowed_order(argument, variable, moving))
+        case Call(function) if moving.intersection(free):
+            breaks = PRIMITIVES[function].breaks
+            return below if breaks is None else min(below, breaks)
+        case Cases(branches):
+            guards = free_variables(*(each for branch in branches for each in branch.conditions))
+            return 0 if variable in guards and moving.intersection(guards) else below
+    return below

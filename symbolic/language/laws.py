@@ -1,0 +1,125 @@
+"""What a declaration means: the values that a variable ranges over and, if it is random, its law."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from symbolic.language.errors import InputError
+from symbolic.language.tree import (
+    INFINITY,
+    ONE,
+    REALS,
+    Add,
+    Call,
+    Domain,
+    Functions,
+    Gaussian,
+    Interval,
+    Multiply,
+    Negative,
+    Node,
+    Normal,
+    Power,
+    Sphere,
+    Uniform,
+    Variable,
+    Vectors,
+    difference,
+    number,
+)
+
+
+@dataclass(frozen=True)
+class Law:
+    """shift + scale * (a variable of the standard law). One of a normal pair names its partner."""
+
+    standard: Domain
+    scale: Node | None = None
+    shift: Node | None = None
+    partner: str | None = None
+    correlation: Node | None = None
+
+    def value(self, standard: Node) -> Node:
+        scaled = standard if self.scale is None else Multiply((self.scale, standard))
+        return scaled if self.shift is None else Add((self.shift, scaled))
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """`excluded` is the value that `real != 0` leaves out."""
+
+    domain: Domain
+    law: Law | None = None
+    excluded: Node | None = None
+
+
+def correlated(first: Variable, independent: Variable, correlation: Node) -> Node:
+    rest = Call("sqrt", (difference(ONE, Power(correlation, number(2))),))
+    return Add((Multiply((correlation, first)), Multiply((rest, independent))))
+
+
+def _root(value: Node) -> Node:
+    return Call("sqrt", (value,))
+
+
+def _sphere(dimension: Node, radius: Node = ONE) -> Meaning:
+    law = Law(Sphere(dimension, ONE), None if radius == ONE else radius)
+    return Meaning(Sphere(dimension, radius), law)
+
+
+def _gaussian(dimension: Node, variance: Node = ONE) -> Meaning:
+    law = Law(Gaussian(dimension), None if variance == ONE else _root(variance))
+    return Meaning(Vectors(dimension), law)
+
+
+def _normal(mean: Node, variance: Node) -> Meaning:
+    return Meaning(REALS, Law(Normal(), _root(variance), mean))
+
+
+def _uniform(a: Node, b: Node) -> Meaning:
+    return Meaning(Interval(False, a, b), Law(Uniform(), difference(b, a), a))
+
+
+def _normal_pair(rho: Node) -> Meaning:
+    return Meaning(REALS, Law(Normal(), correlation=rho))
+
+
+_KINDS: dict[str, dict[str, Callable[..., Meaning]]] = {
+    "integer": {"": lambda: Meaning(Interval(integer=True))},
+    "real": {"": lambda: Meaning(REALS)},
+    "function": {"": lambda: Meaning(Functions())},
+    "vector": {"d": lambda d: Meaning(Vectors(d))},
+    "normal": {"": lambda: Meaning(REALS, Law(Normal())), "mean, variance": _normal},
+    "gaussian": {"d": _gaussian, "d, variance": _gaussian},
+    "sphere": {"d": _sphere, "d, radius": _sphere},
+    "uniform": {"a, b": _uniform},
+    "normal_pair": {"rho": _normal_pair},
+}
+
+
+def meaning(kind: str, marks: str, arguments: Sequence[Node]) -> Meaning:
+    if kind not in _KINDS:
+        close = get_close_matches(kind.lower(), _KINDS, 1)
+        remedy = f"Did you mean '{close[0]}'?" if close else f"The kinds are {', '.join(_KINDS)}."
+        raise InputError(f"unknown kind of variable '{kind}'", remedy, place=0)
+    if marks and kind in ("integer", "real"):
+        return _bounded(kind == "integer", marks, arguments)
+    for parameters, build in _KINDS[kind].items():
+        if not marks and len(arguments) == len(parameters.split()):
+            return build(*arguments)
+    forms = " or ".join(f"{kind}({parameters})" if parameters else kind for parameters in _KINDS[kind])
+    raise InputError(f"'{kind}' is not declared like this", f"Write {forms}.", place=0)
+
+
+def _bounded(integer: bool, marks: str, bounds: Sequence[Node]) -> Meaning:
+    if marks == "!=":
+        return Meaning(Interval(integer), excluded=bounds[0])
+    lower: Node | None = None if marks.startswith("<") else bounds[0]
+    upper: Node | None = None if marks.startswith(">") else bounds[-1]
+    if lower == INFINITY or upper == Negative(INFINITY):
+        raise InputError("the domain is empty", "No number lies beyond oo.")
+    lower = None if lower == Negative(INFINITY) else lower
+    upper = None if upper == INFINITY else upper
+    lower_open = lower is not None and (marks == ">" or marks.startswith("("))
+    upper_open = upper is not None and (marks == "<" or marks.endswith(")"))
+    return Meaning(Interval(integer, lower, upper, lower_open, upper_open))

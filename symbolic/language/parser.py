@@ -1,0 +1,149 @@
+"""From text to the written form. Nothing is evaluated."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import cast
+
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+
+from symbolic.language import limits
+from symbolic.language.builder import Builder, Declaration, closed
+from symbolic.language.errors import InputError
+from symbolic.language.prelude import BUILT_IN
+from symbolic.language.tree import (
+    Asymptotic,
+    Chain,
+    Node,
+)
+
+# One character for one, so that carets still point at the right place.
+_LOOK_ALIKES = {
+    "-": "−–‐‑",
+    "*": "×·⋅∙∗",
+    "/": "÷∕⁄",
+    "'": "′’",
+    "~": "∼",
+    "^": "ˆ",
+    "≤": "⩽≦",
+    "≥": "⩾≧",
+    "π": "𝜋",
+    " ": "\u00a0\u00ad\u2002\u2003\u2005\u2009\u200a\u200b\u202f\u2060\u2061\u3000\ufeff",
+}
+_PLAIN = str.maketrans({odd: plain for plain, odds in _LOOK_ALIKES.items() for odd in odds})
+_NAMES = {"π": "pi", "∞": "oo"}
+_HINTS = {
+    "|‖∥": "Write abs(u) or norm(x).",
+    "⟨⟩": "Write dot(x, y).",
+    "{}": "Group with round brackets.",
+    "\\$": "Statements are not LaTeX: write sqrt(d), a / b, pi.",
+    "≈": "Say how close: abs(a - b) < 0.001.",
+    '"': "The language has no strings, and a statement is never run as Python.",
+}
+
+
+def plain_name(name: str) -> str:
+    """A name as the tree holds it: 𝑥 pasted from a PDF is x."""
+    name = name.translate(_PLAIN).strip()
+    return _NAMES.get(name, unicodedata.normalize("NFKC", name))
+
+
+def parse_expression(text: str, functions: frozenset[str] = BUILT_IN) -> Node:
+    return cast(Node, _parse(text, "expression", functions))
+
+
+def parse_condition(text: str, functions: frozenset[str] = BUILT_IN) -> Node:
+    return cast(Node, _parse(text, "condition", functions | {"even", "odd"}))
+
+
+def parse_statement(text: str, functions: frozenset[str] = BUILT_IN) -> Chain | Asymptotic:
+    if clash := re.search(r"(?<=\S)!=(?!=)", text.translate(_PLAIN)):
+        raise InputError(
+            "'!=' straight after a term has two readings",
+            "Write 'n != 1' for unequal, or 'n! == 1' for a factorial.",
+            text,
+            clash.start(),
+        )
+    return cast(Chain | Asymptotic, _parse(text, "statement", functions))
+
+
+def parse_declaration(text: str, functions: frozenset[str] = BUILT_IN) -> Declaration:
+    return cast(Declaration, _parse(text.replace("∈", " in ", 1), "declaration", functions))
+
+
+@lru_cache(maxsize=512)
+def _parse(text: str, start: str, functions: frozenset[str]) -> object:
+    try:
+        if len(text) > limits.MAX_CHARACTERS:
+            raise InputError(f"longer than {limits.MAX_CHARACTERS:,} characters, which is the limit")
+        parser = _lark().parse_interactive(text.translate(_PLAIN), start)
+        for token in _classified(list(parser.lexer_thread.lex(parser.parser_state)), start, functions):
+            parser.feed_token(token)
+        return closed(parser.feed_token(Token("$END", "", len(text))))
+    except InputError as error:
+        raise error.in_text(text) from None
+    except UnexpectedCharacters as error:
+        hint = next((hint for marks, hint in _HINTS.items() if error.char in marks), "Remove or replace it.")
+        raise InputError(f"unexpected character {error.char!r}", hint, text, error.pos_in_stream) from None
+    except UnexpectedToken as error:
+        found = f"unexpected '{error.token}'" if error.token else f"the {start} ends too early"
+        raise InputError(found, _remedy(error, start), text, error.token.start_pos) from None
+
+
+def _remedy(error: UnexpectedToken, start: str) -> str:
+    if start == "declaration":
+        return "Declare it like 'integer >= 2', 'real in [-1, 1]', 'normal' or 'gaussian(d)'."
+    if error.token.type == "RELATION" and start == "expression":
+        return "An expression is wanted here, without a relation."
+    if error.token.type == "NUMBER":
+        return "Put an operator before the number."
+    if error.token.type == "COMMA":
+        return "Only a function takes several arguments: check the name before the bracket, or define it."
+    if "NAME" in error.expected and "PLUS" in error.expected and "TIMES" not in error.expected:
+        return "A number, a name or a bracket is missing here."
+    if not error.token and "RELATION" in error.expected and "RPAR" not in error.expected:
+        return f"A {start} needs a relation, such as == or <=."
+    return "Check the brackets and operators near here."
+
+
+def _classified(tokens: list[Token], start: str, functions: frozenset[str]) -> Iterator[Token]:
+    """Tells functions from factors, and keeps count of the brackets."""
+    opened: list[Token] = []
+    for position, token in enumerate(tokens):
+        if token.type in ("LPAR", "LSQB"):
+            opened.append(token)
+            if len(opened) > limits.MAX_DEPTH:
+                raise limits.too_deep(token.start_pos)
+        elif token.type in ("RPAR", "RSQB") and opened:
+            opened.pop()
+        elif token.type == "NAME":
+            name = plain_name(token)
+            after = "".join(tokens[position + 1 : position + 3]).lstrip("'")[:1]
+            if start == "declaration" and position < 2:
+                token = token.update("_IN" if name == "in" else "NAME", name)
+            elif name in ("even", "odd") and after == "(" and "cases" in tokens[:position]:
+                token = token.update("FUNCTION", name)
+            else:
+                called = (after == "(" and name in functions) or (after == "[" and name == "E")
+                token = token.update("FUNCTION" if called else "NAME", name)
+        yield token
+    if opened:
+        raise InputError(f"this '{opened[-1]}' is never closed", "Close it.", place=opened[-1].start_pos)
+
+
+@cache
+def _lark() -> Lark:
+    return build_parser()
+
+
+def build_parser(*, strict: bool = False) -> Lark:
+    return Lark.open(
+        "grammar.lark",
+        rel_to=__file__,
+        parser="lalr",
+        lexer="basic",
+        start=["statement", "expression", "condition", "declaration"],
+        transformer=Builder(),
+        strict=strict,
+    )

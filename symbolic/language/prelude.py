@@ -1,0 +1,51 @@
+"""The built-in names that are no primitives: definitions in the language itself, and special forms."""
+
+from symbolic.language.primitives import PRIMITIVES
+
+PRELUDE = {
+    "tan(u)": "sin(u) / cos(u)",
+    "sinh(u)": "(exp(u) - exp(-u)) / 2",
+    "cosh(u)": "(exp(u) + exp(-u)) / 2",
+    "beta(a, b)": "gamma(a) * gamma(b) / gamma(a + b)",
+    "hermite(n, t)": "2^(n / 2) * hermite_prob(n, sqrt(2) * t)",
+    "legendre(n, t)": "zonal(n, 3, t)",
+    "chebyshevt(n, t)": "zonal(n, 2, t)",
+    "chebyshevu(n, t)": "gegenbauer(n, 1, t)",
+    "angle(x, y)": "acos(dot(x, y) / (norm(x) * norm(y)))",
+    "normal_pdf(u)": "exp(-u^2 / 2) / sqrt(2 * pi)",
+    "normal_cdf(u)": "erfc(-u / sqrt(2)) / 2",
+    "sigmoid(u)": "1 / (1 + exp(-u))",
+    "softplus(u)": "log(1 + exp(u))",
+    "gelu(u)": "u * normal_cdf(u)",
+    "factorial(n)": "gamma(n + 1)",
+}
+
+# How each form is written. The arguments in square brackets may be left out, and "..." may be repeated.
+FORMS = {
+    "dot": "x, y",
+    "norm": "x",
+    "grad": "f, x",
+    "sum": "f, n, a, b",
+    "prod": "f, n, a, b",
+    "integral": "f, t, a, b",
+    "diff": "f, t, [n]",
+    "limit": "f, t, a",
+    "at": "f, t, a",
+    "iterate": "f, L, t",
+    "E": "f, ...",
+    "P": "event, ...",
+    "Var": "f, ...",
+    "Cov": "f, g, ...",
+    "O": "f",
+    "cases": "branch, ...",
+}
+
+SYNONYMS = {
+    "arccos": "acos",
+    "arcsin": "asin",
+    "arctan": "atan",
+    "ln": "log",
+    "Γ": "gamma",
+}
+
+BUILT_IN = frozenset({*PRIMITIVES, *FORMS, *SYNONYMS, *(head.partition("(")[0] for head in PRELUDE)})

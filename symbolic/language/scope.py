@@ -1,0 +1,219 @@
+"""Declarations and definitions, against which statements and expressions are read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
+
+from symbolic.language import parser
+from symbolic.language.definitions import Definitions, checked_name
+from symbolic.language.environment import Environment, spelled_out
+from symbolic.language.errors import InputError
+from symbolic.language.forms import FORM_RESOLVERS, limit_of
+from symbolic.language.judgement import Proposition
+from symbolic.language.jumps import refuse_dirac_terms
+from symbolic.language.resolver import Resolver, complaint, infinite
+from symbolic.language.substitution import free_variables
+from symbolic.language.tree import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Add,
+    Asymptotic,
+    Call,
+    Chain,
+    Interval,
+    Limit,
+    Multiply,
+    Negative,
+    Node,
+    Relation,
+    Variable,
+    difference,
+    quotient,
+)
+from symbolic.language.vectors import Vector
+
+
+class Scope:
+    """Every method that reads text raises InputError, with the text and the place, if it is ill-formed."""
+
+    def __init__(
+        self, variables: Mapping[str, str] | None = None, definitions: Mapping[str, str] | None = None
+    ) -> None:
+        self.definitions = Definitions(definitions or {})
+        self._declarations = _read_declarations(variables or {})
+        if both := sorted(self._declarations.keys() & self.definitions.constants.keys()):
+            raise InputError(f"'{both[0]}' is both a variable and a constant", "Rename one of the two.")
+
+    def with_variables(self, variables: Mapping[str, str]) -> Scope:
+        """The same scope with declarations added or replaced."""
+        changed = copy(self)
+        added = _read_declarations(variables)
+        replaced = set(map(spelled_out, added))
+        kept = {
+            name: entry for name, entry in self._declarations.items() if spelled_out(name) not in replaced
+        }
+        changed._declarations = kept | added
+        return changed
+
+    @property
+    def functions(self) -> frozenset[str]:
+        """The names that are calls, not factors, before a bracket."""
+        return self._resolver().callable
+
+    def variable(self, name: str) -> Variable:
+        name = parser.plain_name(name)
+        if name not in self._declarations:
+            raise InputError(
+                f"unknown variable '{name}'", f'Declare it under [variables] or with -v "{name}: real".'
+            )
+        return self._resolver().declared(name)
+
+    def declaration(self, name: str) -> str | None:
+        """The text that declares a name, if any does."""
+        return self._declarations[name][0] if name in self._declarations else None
+
+    def parse_expression(self, text: str) -> Node:
+        return parser.parse_expression(text, self.functions)
+
+    def parse_statement(self, text: str) -> Chain | Asymptotic:
+        return parser.parse_statement(text, self.functions)
+
+    def parse_condition(self, text: str) -> Node:
+        return parser.parse_condition(text, self.functions)
+
+    def expression(self, text: str) -> Node:
+        """The resolved tree. Of a vector, it is the component at a new free index."""
+        resolver = self._resolver()
+        with _reading(text):
+            (tree,) = self._components([resolver.quantity(self.parse_expression(text), resolver.top)])
+            refuse_dirac_terms(tree)
+        return tree
+
+    def conditions(self, where: Sequence[str], *trees: Node) -> tuple[Node, ...]:
+        """`where`, resolved, with what the declarations of its and the trees' variables exclude."""
+        resolver = self._resolver()
+        return _with_exclusions(resolver, self._where(resolver, where), trees)
+
+    def proposition(self, statement: str, where: Sequence[str] = ()) -> Proposition:
+        resolver = self._resolver()
+        conditions = self._where(resolver, where)
+        with _reading(statement):
+            written = self.parse_statement(statement)
+            if isinstance(written, Asymptotic):
+                links, conditions = _asymptotic(resolver, written, conditions)
+            else:
+                links = self._links(resolver, written)
+            for link in links:
+                refuse_dirac_terms(link)
+        conditions = _with_exclusions(resolver, conditions, links)
+        order = {name: position for position, name in enumerate(self._declarations)}
+        free = sorted(free_variables(*links, *conditions), key=lambda each: order.get(each.name, len(order)))
+        return Proposition(links, free_variables(*free), conditions)
+
+    def _resolver(self) -> Resolver:
+        return Resolver(self._declarations, self.definitions, FORM_RESOLVERS)
+
+    def _where(self, resolver: Resolver, where: Sequence[str]) -> tuple[Node, ...]:
+        conditions: list[Node] = []
+        for text in where:
+            with _reading(text, "where"):
+                conditions += resolver.conditions(self.parse_condition(text), resolver.top)
+        return tuple(conditions)
+
+    def _links(self, resolver: Resolver, chain: Chain) -> tuple[Relation, ...]:
+        values = [infinite(side) or resolver.quantity(side, resolver.top) for side in chain.sides]
+        if any(isinstance(value, Vector) for value in values):
+            resolver.alike([value for value in values if value != ZERO], chain, lambda *_: ZERO)
+            if set(chain.operators) != {"=="}:
+                raise complaint(
+                    "vectors are compared only by ==", "Compare their norms or components.", chain
+                )
+        sides = self._components(values)
+        return tuple(map(Relation, sides, chain.operators, sides[1:]))
+
+    def _components(self, values: Sequence[Node | Vector]) -> list[Node]:
+        taken = self._declarations.keys() | self.definitions.constants.keys()
+        name = next(each for each in ("i", *(f"i{n}" for n in range(len(taken) + 1))) if each not in taken)
+        return [
+            value.component(Variable(name, Interval(True, ONE, value.dimension)))
+            if isinstance(value, Vector)
+            else value
+            for value in values
+        ]
+
+
+@contextmanager
+def _reading(text: str, label: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        quoted = error.in_text(text)
+        raise (quoted.within(label) if label else quoted) from None
+
+
+def _read_declarations(variables: Mapping[str, str]) -> dict[str, tuple[str, str | None]]:
+    declarations: dict[str, tuple[str, str | None]] = {}
+    for key, text in variables.items():
+        with _reading(text, f"variable {key}"):
+            names = [checked_name(name) for name in key.split(",")]
+            paired = text.strip().startswith("normal_pair") and len(names) == 2
+            for name, other in zip(names, reversed(names), strict=True):
+                if name in declarations:
+                    raise InputError(f"'{name}' is declared twice", "Remove one of the two.")
+                declarations[name] = text, other if paired else None
+    return declarations
+
+
+def _with_exclusions(
+    resolver: Resolver, conditions: tuple[Node, ...], trees: Sequence[Node]
+) -> tuple[Node, ...]:
+    names = [each.name for each in free_variables(*trees, *conditions) if each.name in resolver.declarations]
+    variables = [resolver.declared(name) for name in names]
+    return conditions + tuple(resolver.exclusions[each] for each in variables if each in resolver.exclusions)
+
+
+def _asymptotic(
+    resolver: Resolver, written: Asymptotic, where: tuple[Node, ...]
+) -> tuple[tuple[Relation, ...], tuple[Node, ...]]:
+    """a ~ b says that a / b tends to 1; a == b + O(g), that the upper limit of |(a - b) / g| is finite."""
+    ratio = quotient(written.left, written.right) if written.operator == "~" else _error_ratio(written)
+
+    def body(inner: Environment) -> Node:
+        value = resolver.scalar(ratio, inner)
+        return value if written.operator == "~" else Call("abs", (value,))
+
+    target = resolver.extended(written.target, resolver.top)
+    limit, rest = limit_of(resolver, written.variable.name, target, resolver.top, body, where)
+    assert isinstance(limit, Limit)
+    if written.operator == "~":
+        return (Relation(limit, "==", ONE),), rest
+    return (Relation(replace(limit, superior=True), "<", INFINITY),), rest
+
+
+def _error_ratio(written: Asymptotic) -> Node:
+    split = _split_order(written.right)
+    if split is None:
+        remedy = "Write 'a == b + O(1 / d) as d -> oo', 'a ~ b as d -> oo' or 'limit(a, d, oo) == b'."
+        raise complaint("the right side needs one term O(...)", remedy, written.right)
+    return quotient(difference(written.left, split[0]), split[1])
+
+
+def _split_order(tree: Node) -> tuple[Node, Node] | None:
+    """b and g for a tree that is b + O(g), as c * (1 + O(h)) is with b = c and g = c * h."""
+    match tree:
+        case Call("O", (scale,)):
+            return ZERO, scale
+        case Negative(operand) if split := _split_order(operand):
+            return Negative(split[0]), split[1]
+        case Add(parts) | Multiply(parts):
+            for position, part in enumerate(parts):
+                if split := _split_order(part):
+                    before, after = parts[:position], parts[position + 1 :]
+                    if isinstance(tree, Add):
+                        return Add((*before, split[0], *after)), split[1]
+                    return Multiply((*before, split[0], *after)), Multiply((*before, split[1], *after))
+    return None
