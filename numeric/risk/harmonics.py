@@ -9,6 +9,9 @@ import numpy as np
 from numeric.arrays import Floats
 from numeric.risk.polynomial import Polynomial
 
+# A part with a smaller share of the mean square comes from rounding an irrational coefficient.
+ROUNDING = Fraction(1, 10**24)
+
 
 @dataclass(frozen=True)
 class Harmonic:
@@ -45,9 +48,9 @@ def decompose(polynomial: Polynomial, dim: int) -> Target:
     for degree in range(polynomial.degree, -1, -1):
         part = _project(rest.homogeneous_part(degree), degree, dim)
         rest = Polynomial.sum([rest, part.on_sphere.scaled(-1)])
-        if part.mean_square:
-            parts.append(part)
-    return Target(polynomial, tuple(reversed(parts)))
+        parts.append(part)
+    negligible = ROUNDING * sum(part.mean_square for part in parts)
+    return Target(polynomial, tuple(part for part in reversed(parts) if part.mean_square > negligible))
 
 
 def _project(top: Polynomial, degree: int, dim: int) -> Harmonic:

@@ -139,7 +139,7 @@ class NeuralTangent(Model):
         return gram
 
     def overlap(self, part: Harmonic) -> Floats:
-        """x h(x) has harmonics of degrees m + 1 and m − 1, the latter d ∇h / (2m + d − 2); then Funk–Hecke."""
+        """Funk–Hecke on x h(x), whose harmonics have degrees m + 1 and m − 1: this is d ∇h / (2m + d − 2)."""
         degree, dim, centres = part.degree, self.dim, sqrt(self.dim) * self.weights
         coefficients = self._coefficients(degree + 1)
         overlap: Floats = coefficients[-1] * part.on_sphere(centres)[:, None] * centres

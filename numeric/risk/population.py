@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from numeric.arrays import Floats
+from numeric.arrays import Floats, spectral_norm
 from numeric.risk.harmonics import Target
 from numeric.risk.models import Model
-from numeric.risk.solver import PseudoInverse, spectral_norm
+from numeric.risk.solver import PseudoInverse
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ class Population:
 
     def off_diagonal_norm(self, power: int) -> float:
         """The operator norm of the matrix (w_i·w_j)^power with its diagonal removed (Lemma 5)."""
-        return spectral_norm(squareform(self.model.cosines**power))
+        powers = self.model.cosines**power
+        return spectral_norm(squareform(powers)) if powers.any() else 0.0
 
     @cached_property
     def _overlaps(self) -> Floats:

@@ -2,9 +2,9 @@
 
 import numpy as np
 from scipy import linalg
-from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.sparse.linalg import LinearOperator
 
-from numeric.arrays import Floats
+from numeric.arrays import Floats, spectral_norm
 
 
 class PseudoInverse:
@@ -51,11 +51,3 @@ class PseudoInverse:
         else:
             result = linalg.cho_solve(self._overlap, vector)
         return result
-
-
-def spectral_norm(symmetric: LinearOperator) -> float:
-    """The largest eigenvalue in absolute value, by Lanczos, to at least four digits."""
-    start = np.random.default_rng(0).standard_normal(symmetric.shape[0])
-    if len(start) == 1:
-        return float(abs((symmetric @ start)[0] / start[0]))
-    return float(abs(eigsh(symmetric, k=1, v0=start, tol=1e-4, return_eigenvectors=False)[0]))

@@ -19,6 +19,7 @@ FEWEST_DEGREES = 16
 MOST_DEGREES = 2048
 TOLERANCE = 1e-11
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
+_GRADING = np.array([0, *(sign * 8.0**-step for sign in (-1, 1) for step in range(1, 12))])
 _CACHED_ENTRIES = 8192
 
 Powers: TypeAlias = tuple[tuple[int, int], ...]
@@ -54,9 +55,13 @@ class Rule:
 
     @staticmethod
     def exact_to(degree: int, dim: int, kinks: Sequence[float]) -> "Rule":
-        """Gauss–Legendre panels in the angle, where the density is smooth; none straddles a kink."""
+        """Gauss–Legendre panels in the angle, where the density is smooth.
+
+        None straddles a kink, and they shrink towards it, for a kink may be a branch point such as |u|^1.5.
+        """
         radius = sqrt(dim)
-        cuts = sorted({0, pi, *(np.arccos(kink / radius) for kink in kinks if abs(kink) < radius)})
+        near_kinks = np.add.outer(np.asarray(kinks, float), _GRADING).ravel()
+        cuts = sorted({0, pi, *np.arccos(near_kinks[np.abs(near_kinks) < radius] / radius)})
         panels_per_radian = degree / 32 + 4 * radius
         pieces = [
             np.linspace(a, b, ceil((b - a) * panels_per_radian), endpoint=False) for a, b in pairwise(cuts)
