@@ -47,7 +47,7 @@ def summary(result: Result) -> str:
 
 def details(result: Result) -> Iterator[str]:
     claim, failure = result.claim, result.failure
-    yield claim.statement + _conditions(claim.where)
+    yield with_conditions(claim.statement, claim.where)
     if result.verdict == "conflict":
         yield OUR_BUG
     if failure is not None:
@@ -99,9 +99,8 @@ def totals(report: Report) -> str:
     ending = f"{unexpected} not as expected" if unexpected else "all as expected"
     text = f"{counted(len(report), 'claim')}: {listed}; {ending}" if counts else "0 claims"
     if report.interrupted:
-        return (
-            f"Interrupted, with {sum(len(file.claims) for file in report.files) - len(report)} left. {text}"
-        )
+        left = sum(len(file.claims) for file in report.files) - len(report)
+        return f"Interrupted, with {left} left. {text}"
     return text
 
 

@@ -10,6 +10,7 @@ from proofs_check.results import Lane, Result
 from proofs_check.running.batch import Progress, examine_all
 from proofs_check.running.runner import Settings
 from proofs_check.serialising import lane_json
+from symbolic.language.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ def audit_files(
     files: Sequence[ClaimFile], settings: Settings, per_kind: int, progress: Progress | None = None
 ) -> Audit:
     claims = [claim for file in files for claim in file.claims if claim.expect == "holds"]
+    if not claims:
+        raise InputError("nothing to audit: every selected claim is expected to be refuted")
     originals = tuple(examine_all(claims, settings, progress, explain=False).values())
     if len(originals) < len(claims):
         return Audit(settings.lanes, originals, (), settings.seed, interrupted=True)

@@ -28,7 +28,7 @@ def preamble(name: str, table: Mapping[str, Any]) -> ClaimFile:
         variables, definitions = table.get("variables", {}), table.get("definitions", {})
         return ClaimFile(
             name,
-            Scope(variables=variables, definitions=definitions),
+            _checked(Scope(variables, definitions), variables),
             title=table.get("title", ""),
             source=table.get("source", ""),
             variables=variables,
@@ -37,12 +37,19 @@ def preamble(name: str, table: Mapping[str, Any]) -> ClaimFile:
         )
 
 
+def _checked(scope: Scope, variables: Mapping[str, str]) -> Scope:
+    """A scope reads a declaration when it is used, but a bad one is an error even if it never is."""
+    for names in variables:
+        for name in names.split(","):
+            scope.variable(name.strip())
+    return scope
+
+
 def with_variables(file: ClaimFile, variables: Mapping[str, str] | None) -> ClaimFile:
     if not variables:
         return file
-    return replace(
-        file, scope=file.scope.with_variables(variables), variables={**file.variables, **variables}
-    )
+    scope = _checked(file.scope.with_variables(variables), variables)
+    return replace(file, scope=scope, variables={**file.variables, **variables})
 
 
 def make_claim(file: ClaimFile, id: str, statement: str, where: Sequence[str] = ()) -> Claim:

@@ -17,7 +17,7 @@ def audit(
     timeout: Timeout = TIMEOUT,
     json: Json = False,
 ) -> None:
-    """Put slips into the claims that hold, and see which lanes catch them."""
+    """Put slips into claims, and see which lanes catch them."""
     from proofs_check.auditing.audit import audit_files
     from proofs_check.claims.sources import load_all
     from proofs_check.cli.audit_table import print_audit

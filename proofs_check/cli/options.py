@@ -10,7 +10,7 @@ from symbolic.language.errors import InputError
 Sources = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[FILE|DIR|PAPER]...",
+        metavar="FILE|DIR|PAPER",
         help="Claim files, .tex files, folders or bundled papers.  [default: takeuchi ghorbani]",
     ),
 ]

@@ -7,8 +7,8 @@ from itertools import islice
 from proofs_check.claims.building import check_domain
 from proofs_check.claims.model import ClaimFile
 from proofs_check.results import Derivation, Lane
-from proofs_check.running.exact_tasks import Outcome
 from proofs_check.running.runner import Runner
+from proofs_check.running.tasks import Outcome
 from proofs_check.running.verdicts import simplest_failure
 from proofs_check.running.workers import Stopped
 from proofs_check.wording import failure_text
@@ -19,11 +19,11 @@ from symbolic.language.points import edge_points
 from symbolic.language.scope import Scope
 from symbolic.language.substitution import free_variables
 from symbolic.language.text import to_text
-from symbolic.language.tree import Add, Call, Interval, Node, Relation, Variable
+from symbolic.language.tree import Add, Call, Interval, Limit, Node, Relation, Variable
 from symbolic.language.written import to_written
 
 NUMERIC: tuple[Lane, ...] = ("precise", "sampled")
-TASKS = "proofs_check.running.exact_tasks"
+TASKS = "proofs_check.running.tasks"
 MOST_HOLES = 3
 SHOWN_VALUES = 5
 
@@ -39,7 +39,7 @@ def derive_in(
 ) -> Derivation:
     scope = file.scope
     tree = scope.expression(expression)
-    conditions = scope.proposition("0 == 0", where=tuple(where)).where
+    conditions = scope.conditions(where, tree)
     domain = _equation(tree, tree, conditions)
     check_domain(domain, where)
     found = _exact_outcome(scope, tree, conditions, expansion, runner)
@@ -87,18 +87,19 @@ def _exact_outcome(
 
 
 def _resolved(scope: Scope, expansion: Expansion) -> tuple[Variable, Node]:
-    variable = scope.expression(expansion.variable)
-    if not isinstance(variable, Variable) or not isinstance(variable.domain, Interval):
+    variable = scope.variable(expansion.variable)
+    if not isinstance(variable.domain, Interval):
         raise InputError("a series is in one real or integer variable", text=expansion.variable)
     # The target of a limit is the one place where `oo` may stand.
-    limit = scope.expression(f"limit(0, {expansion.variable}, {expansion.at})")
+    limit = scope.expression(f"limit({expansion.variable}, {expansion.variable}, {expansion.at})")
+    assert isinstance(limit, Limit)
     return variable, limit.target
 
 
 def _cross_checked(
     derivation: Derivation, tree: Node, conditions: tuple[Node, ...], is_series: bool, runner: Runner
 ) -> Derivation:
-    """Where the expression itself has no value, or a series diverges, a note says so and the check goes on."""
+    """Where the expression has no value, or a series diverges, a note says so and the check goes on."""
     for _ in range(MOST_HOLES):
         lanes = runner.judge(_equation(tree, derivation.formula, conditions), NUMERIC)
         failure = simplest_failure(lanes)
@@ -133,12 +134,9 @@ def _equation(left: Node, right: Node, conditions: tuple[Node, ...]) -> Proposit
 
 
 def _values(tree: Node, domain: Proposition, runner: Runner) -> tuple[tuple[str, str], ...]:
-    values = []
-    for point in islice(edge_points(domain), SHOWN_VALUES):
-        try:
-            value = runner.call("precise", "numeric.precise.lane:value_text", tree, point)
-        except Stopped:
-            break
-        if value is not None:
-            values.append((point_text(point), value))
-    return tuple(values)
+    points = list(islice(edge_points(domain), SHOWN_VALUES))
+    try:
+        values = runner.call("precise", f"{TASKS}:values", tree, points)
+    except Stopped:
+        return ()
+    return tuple(zip(map(point_text, points), values, strict=True))

@@ -118,7 +118,7 @@ class _Guesses:
             return None
         try:
             found = self.runner.call(
-                "exact", "proofs_check.running.exact_tasks:derive", tree, self.claim.proposition.where
+                "exact", "proofs_check.running.tasks:derive", tree, self.claim.proposition.where
             )
         except (Stopped, InputError):
             return None

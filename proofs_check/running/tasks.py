@@ -1,9 +1,12 @@
-"""Derivations as a worker of the exact lane hands them back: in types that need no SymPy to be read."""
+"""What workers do besides judging. Each task imports its own lane, and answers in types that need none."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symbolic.language.judgement import Step
+from symbolic.language.judgement import Point, Step
 from symbolic.language.tree import Node, Variable
+
+SHOWN_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -27,3 +30,15 @@ def expand(tree: Node, variable: Variable, at: Node, where: tuple[Node, ...]) ->
 
     found = expand(tree, variable, at, where)
     return Outcome(found.result, found.closed, found.stuck, tuple(found.steps), found.remainder)
+
+
+def values(tree: Node, points: Sequence[Point]) -> list[str]:
+    from numeric.precise import NoValue, evaluate, to_text
+
+    def value(point: Point) -> str:
+        try:
+            return to_text(evaluate(tree, point, digits=SHOWN_DIGITS + 5), digits=SHOWN_DIGITS)
+        except NoValue as reason:
+            return f"no value ({reason})"
+
+    return [value(point) for point in points]
