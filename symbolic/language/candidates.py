@@ -17,6 +17,7 @@ _REALS = (
     "0 1 -1 1/2 -1/2 2 -2 3/7 -5/7 13/10 3 -3 9/10 -9/10 1/10 -1/10 5 -5 10 -10 1/1000 -1/1000 100 -100 1000"
 )
 _FAR_REALS = "-1000 1/1000000 -1/1000000 1000000 -1000000"
+_STEPS = [side * step for step in range(SMALL + 1) for side in (1, -1)][1:]
 _SHARES = "1/2 3/7 1/4 3/4 1/10 9/10 1/1000 999/1000 1/1000000 999999/1000000"
 # Fixed irregular coordinates, so that no symmetry hides an error.
 _GENERIC = (3, -2, 5, 7, -4, 1, 6, -9, 8, 2, -5, 4, -7)
@@ -74,16 +75,24 @@ def dimension_of(domain: t.Vectors | t.Sphere, point: Point) -> int | None:
 
 
 def integers(within: Span, critical: Sequence[Fraction], largest: int) -> list[t.Node]:
-    """The first few, the far end, those around a critical value, the rest of the small ones, the ladder."""
-    start = int(min(max(0, within.lower), within.upper))
-    steps = [start + side * step for step in range(SMALL + 1) for side in (1, -1)]
-    near = _admitted(within, map(t.number, steps))
-    special = [t.number(math.floor(value) + step) for value in critical for step in (0, 1, -1)]
-    ladder = [side * rung for rung in LADDER if rung <= largest for side in (1, -1)]
-    last = [end + step for end, step in ((within.upper, -1), (within.lower, 1)) if isinstance(end, Fraction)]
-    far = [*ladder, *(start + rung for rung in ladder if abs(start) > SMALL), *last]
-    listed = _admitted(within, [*near[:4], *within.ends, *special, *near[4:], *map(t.number, far)])
-    return [each for each in listed if isinstance(each, t.Number) and abs(each.value - start) <= largest]
+    """The small ones with the ends early among them, then those around a critical value, then the ladder."""
+    low, high = (end if isinstance(end, float) else int(end) for end in (within.lower, within.upper))
+    start = origin(within)
+    near = [value for step in _STEPS if low <= (value := start + step) <= high]
+    ends = [end for end in (low, high) if isinstance(end, int)]
+    special = [math.floor(value) + step for value in critical for step in (0, 1, -1)]
+    ladder = [side * rung for rung in LADDER for side in (1, -1)]
+    far = [*ladder, *(start + rung for rung in ladder if abs(start) > SMALL), *(end - 1 for end in ends)]
+    listed = dict.fromkeys([*near[:3], *(end for end in ends if end in near), *near, *ends, *special, *far])
+    return [_whole(value) for value in listed if low <= value <= high and abs(value - start) <= largest]
+
+
+def origin(within: Span) -> int:
+    """The simplest value of an integer interval."""
+    return int(min(max(0, within.lower), within.upper))
+
+
+_whole = lru_cache(maxsize=4096)(t.number)
 
 
 def reals(within: Span, critical: Sequence[Fraction], earlier: Sequence[t.Node]) -> list[t.Node]:
@@ -153,8 +162,11 @@ def vectors(dimension: int, radius: t.Node | None, position: int) -> tuple[tuple
 
 
 def onto_sphere(entries: Sequence[Fraction]) -> list[Fraction]:
-    """A rational unit vector for each non-zero rational vector: the reflection of e_1 along it."""
-    return reflected([Fraction(index == 0) for index in range(len(entries))], entries)
+    """A rational unit vector in roughly this direction: a reflection of e_1."""
+    length = Fraction(math.hypot(*entries)).limit_denominator(5)
+    first = [Fraction(index == 0) for index in range(len(entries))]
+    normal = [length - entries[0], *(-entry for entry in entries[1:])]
+    return reflected(first, normal) if any(normal) else first
 
 
 def reflected(vector: Sequence[Fraction], normal: Sequence[Fraction]) -> list[Fraction]:

@@ -11,6 +11,7 @@ from symbolic.language import tree as t
 from symbolic.language.candidates import dimension_of, span
 from symbolic.language.judgement import Point, Proposition, Value
 from symbolic.language.rational import approximate, closed, decide, exact
+from symbolic.language.substitution import free_variables
 
 SIMPLEST = 24
 COMBINATIONS = 400
@@ -52,7 +53,7 @@ class Space:
 
     def values(self, variable: t.Variable, point: Point) -> Sequence[Value]:
         """What to try for `variable`, simplest first, given the variables before it."""
-        key = (variable, *(point[each] for each in self._inputs[variable]))
+        key = self._key(variable, point)
         if key not in self._lists:
             self._lists[key] = self._listed(variable, point)
         return self._lists[key]
@@ -86,6 +87,8 @@ class Space:
     def admits(self, variable: t.Variable, value: Value, point: Point) -> bool:
         """Whether the value is in the variable's domain, given the variables before it."""
         domain = variable.domain
+        if any(value is listed for listed in self._lists.get(self._key(variable, point), ())):
+            return True
         if isinstance(domain, t.Interval):
             within = span(domain, point)
             return within is not None and isinstance(value, t.Node) and within.admits(value)
@@ -96,24 +99,27 @@ class Space:
             return isinstance(domain, t.Vectors) or _lies_on(value, radius_of(domain, point))
         return True
 
+    def _key(self, variable: t.Variable, point: Point) -> tuple[object, ...]:
+        return variable, *(point[each] for each in self._inputs[variable])
+
     def _possible(self) -> bool:
         return all(decide(condition, {}) is not False for condition in self._constant)
 
     def _used(self, tree: t.Node) -> list[t.Variable]:
-        nodes = set(t.walk(tree))
-        return [each for each in self.variables if each in nodes]
+        return [each for each in self.variables if each in free_variables(tree)]
 
     def _ending_at(self, variable: t.Variable, trees: Sequence[t.Node]) -> list[t.Node]:
         return [tree for tree in trees if self._used(tree)[-1:] == [variable]]
 
     def _inputs_of(self, variable: t.Variable) -> list[t.Variable]:
         used = self._used(t.Add((variable.domain, *self._critical[variable])))
-        return [each for each in (*used, *self._peers(variable)) if each != variable]
+        tied = self._peers(variable)[-1:] if kind(variable) == "real" else []
+        return [each for each in (*used, *tied) if each != variable]
 
     def _peers(self, variable: t.Variable) -> list[t.Variable]:
         """The earlier variables of the same kind."""
         earlier = self.variables[: self.variables.index(variable)]
-        return [each for each in earlier if _kind(each) == _kind(variable) != "integer"]
+        return [each for each in earlier if kind(each) == kind(variable)]
 
     def _listed(self, variable: t.Variable, point: Point) -> Sequence[Value]:
         domain, peers = variable.domain, self._peers(variable)
@@ -136,9 +142,9 @@ class Space:
     def _generic_first(self, variable: t.Variable, point: Point) -> list[Value]:
         """Values at which an error is least likely to vanish: not 0 or 1, and unlike the other variables'."""
         values = list(self.values(variable, point))
-        if _kind(variable) == "real":
+        if kind(variable) == "real":
             return sorted(values, key=lambda value: (value in point.values(), not _is_irregular(value)))
-        if _kind(variable) == "integer":
+        if kind(variable) == "integer":
             return sorted(values[:4], key=lambda value: value in (t.ZERO, t.ONE)) + values[4:]
         return values[1:] + values[:1]
 
@@ -230,7 +236,7 @@ def _lies_on(coordinates: tuple[t.Node, ...], radius: t.Node | None) -> bool:
     )
 
 
-def _kind(variable: t.Variable) -> str:
+def kind(variable: t.Variable) -> str:
     if isinstance(variable.domain, t.Interval):
         return "integer" if variable.domain.integer else "real"
     return "function" if isinstance(variable.domain, t.Functions) else "vector"

@@ -1,0 +1,85 @@
+"""Edges first, then integers without gaps, then the margins of inequalities, then Hypothesis."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from numeric.search import support
+from numeric.search.cases import boxes, line, reach_of, small_cases
+from numeric.search.ledger import Ledger
+from numeric.search.margins import descend
+from numeric.search.shrink import shrink
+from numeric.search.trial import Judge, Plan
+from symbolic.language.judgement import Judgement, Point, Proposition
+from symbolic.language.points import SIMPLEST
+
+# The share of the budget that may be spent when each stage ends. Small cases may overdraw it.
+SMALL_CASES, EDGES, SCANS, MARGINS = 3.0, 0.45, 0.65, 0.9
+FEWEST_DRAWS = 3
+# A lane that could judge none of this many points is not asked about more.
+PATIENCE = 60
+
+
+def search(
+    proposition: Proposition, judge: Judge, plan: Plan, seed: int, describe: Callable[[list[float]], str]
+) -> Judgement:
+    """Looks for a point at which `judge` fails. `describe` words the resolutions of the points that held."""
+    ledger = Ledger(proposition, judge, plan)
+    base = ledger.space.completed({})
+    base = next(ledger.space.edges(), None) if base is None else base
+    if base is None:
+        return Judgement("abstains", "no point that meets the conditions was found")
+    _explore(ledger, base, seed)
+    if ledger.failure is not None:
+        return Judgement("fails", failure=shrink(ledger, ledger.failure))
+    if objection := next(support.objections(ledger, base), None):
+        return Judgement("abstains", objection)
+    resolution = describe([trial.resolution for _, trial in ledger.entries("holds")])
+    coverage = ", ".join(filter(None, (support.coverage(ledger, base), resolution)))
+    return Judgement("holds", coverage=coverage, notes=tuple(support.notes(ledger)))
+
+
+def _explore(ledger: Ledger, base: Point, seed: int) -> None:
+    edges = islice(ledger.space.edges(), ledger.plan.edges)
+    _try(ledger, chain(islice(edges, SIMPLEST), [base]), EDGES)
+    _try(ledger, [base], SMALL_CASES)
+    if not support.has_average(ledger):
+        _try(ledger, small_cases(ledger, base), SMALL_CASES)
+    _try(ledger, islice(edges, PATIENCE - SIMPLEST), EDGES)
+    if not ledger.entries("holds", "doubtful", "outside"):
+        return
+    _try(ledger, edges, EDGES)
+    _try(ledger, islice(_boxed(ledger, base), ledger.plan.scan + 1), (EDGES + SCANS) / 2)
+    for variable in ledger.integers:
+        _try(ledger, line(ledger, variable, base, reach_of(ledger, variable)), SCANS)
+    descend(ledger, base, MARGINS)
+    if ledger.failure is None and ledger.space.variables and ledger.plan.draws:
+        _draw(ledger, seed)
+
+
+def _try(ledger: Ledger, points: Iterable[Point], share: float) -> None:
+    remaining = iter(points)
+    while ledger.is_open(share) and (point := next(remaining, None)) is not None:
+        ledger.trial(point)
+
+
+def _boxed(ledger: Ledger, base: Point) -> Iterator[Point]:
+    reach = min((reach_of(ledger, variable) for variable in ledger.integers), default=0)
+    for case in chain.from_iterable(islice(boxes(ledger, base), reach + 1)):
+        if (point := ledger.space.completed(case, base)) is not None:
+            yield point
+
+
+def _draw(ledger: Ledger, seed: int) -> None:
+    from numeric.search.strategies import find_point  # Hypothesis takes a while to import.
+
+    answers: dict[tuple[object, ...], bool] = {}
+
+    def fails(point: Point) -> bool:
+        # An answer is kept, since Hypothesis must get the same one again after the budget has ended.
+        if (key := tuple(point.values())) not in answers:
+            affordable = ledger.spent < ledger.plan.budget or len(answers) < FEWEST_DRAWS
+            answers[key] = affordable and ledger.trial(point).outcome == "fails"
+        return answers[key]
+
+    if (point := find_point(ledger.space, fails, ledger.plan.draws, seed)) is not None:
+        ledger.failure = ledger.trial(point).failure
