@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from proofs_check.api import check as check
     from proofs_check.api import derive as derive
     from proofs_check.api import verify as verify
+    from proofs_check.experiments.figures.making import figures as figures
+    from proofs_check.experiments.fisher import fisher as fisher
+    from proofs_check.experiments.risk import risk as risk
     from proofs_check.results import Derivation as Derivation
     from proofs_check.results import Report as Report
     from proofs_check.results import Result as Result
@@ -19,6 +22,9 @@ _HOMES = {
     "check": "proofs_check.api",
     "derive": "proofs_check.api",
     "verify": "proofs_check.api",
+    "figures": "proofs_check.experiments.figures.making",
+    "fisher": "proofs_check.experiments.fisher",
+    "risk": "proofs_check.experiments.risk",
     "Derivation": "proofs_check.results",
     "Report": "proofs_check.results",
     "Result": "proofs_check.results",

@@ -90,5 +90,5 @@ class FisherMatrix:
 
 
 def bytes_needed(width: int, eigenpairs: int) -> int:
-    """The peak memory of `leading_eigenpairs`: the tiles, and the blocks of vectors that the iteration holds."""
+    """The peak memory of `leading_eigenpairs`: the tiles, and the iteration's blocks of vectors."""
     return STORED_BYTES + FLOAT_BYTES * (16 * width + 60 * eigenpairs) * eigenpairs

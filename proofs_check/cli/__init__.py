@@ -16,6 +16,9 @@ COMMANDS = (
     "check",
     "derive",
     "audit",
+    "fisher",
+    "risk",
+    "figures",
 )
 
 

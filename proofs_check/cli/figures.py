@@ -1,0 +1,55 @@
+"""`proofs-check figures`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from proofs_check.cli.output import Json, Seed, console, print_json, print_table, progress
+
+
+def figures(
+    numbers: Annotated[
+        list[int] | None, typer.Argument(metavar="[NUMBER]...", help="From 1 to 7.  [default: all]")
+    ] = None,
+    size: Annotated[
+        str, typer.Option(metavar="quick|paper", help="Small, or the paper's d and N.")
+    ] = "quick",
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="DIR", help="For the pictures, tables and finished points."),
+    ] = Path("figures"),
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Compute the points on this Dask cluster.")
+    ] = None,
+    dim: Annotated[
+        list[int] | None, typer.Option(metavar="D", help="Only this panel; may be repeated.")
+    ] = None,
+    repeats: Annotated[int | None, typer.Option(metavar="N", help="Draws for each point of a curve.")] = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Draw Ghorbani's Figures 1 to 7. A stopped run resumes."""
+    from proofs_check.experiments.figures.making import figures as make
+
+    with progress("points") as update:
+        result = make(
+            numbers or (),
+            size=size,
+            output=output,
+            scheduler=scheduler,
+            dim=dim or (),
+            repeats=repeats,
+            seed=seed,
+            progress=update,
+        )
+    if json:
+        drawn = [
+            {**asdict(each), "picture": str(each.picture), "csv": str(each.csv)} for each in result.figures
+        ]
+        print_json({**asdict(result), "figures": drawn})
+        return
+    rows = [(each.number, each.title, each.picture, each.csv) for each in result.figures]
+    print_table(("figure", "shows", "picture", "table"), rows)
+    console().print(f"\n{result.computed} points computed, {result.reused} found on disk.")

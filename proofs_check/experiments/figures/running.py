@@ -1,0 +1,83 @@
+"""Computing the points that are not on disk yet, on this machine's cores or on a Dask cluster."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+
+from threadpoolctl import threadpool_limits
+
+from numeric.arrays import available_memory, require_memory
+from numeric.risk.draws import Draw, bytes_needed
+from numeric.risk.models import MODELS
+from proofs_check.experiments.figures.plans import Point
+from proofs_check.experiments.figures.store import Outcome, Store
+from proofs_check.experiments.risk_inputs import target_of, unit_of
+from symbolic.language.errors import InputError
+
+CONNECT_SECONDS = 10
+_SMALLER = "Choose a smaller panel with --dim, or --size quick."
+
+
+def run(
+    points: Sequence[Point], store: Store, scheduler: str | None, progress: Callable[[int, int], None]
+) -> tuple[dict[Point, Outcome], int]:
+    """The outcome of every point, and how many had to be computed."""
+    outcomes = {point: kept for point in points if (kept := store.read(point)) is not None}
+    # The order of their hashes mixes dear points with cheap ones, so that the count predicts the time left.
+    missing = sorted(set(points) - outcomes.keys(), key=store.path)
+    if not missing:
+        return outcomes, 0
+    needed = max(bytes_needed(MODELS[each.model], each.dim, each.width, each.samples) for each in missing)
+    progress(0, len(missing))
+    with (
+        threadpool_limits(1),
+        _threads(needed) if scheduler is None else _cluster(scheduler, needed) as executor,
+    ):
+        futures = {executor.submit(compute, point): point for point in missing}
+        try:
+            for done, future in enumerate(as_completed(futures), 1):
+                point = futures[future]
+                outcomes[point] = future.result()
+                store.write(point, outcomes[point])
+                progress(done, len(missing))
+        finally:
+            for future in futures:
+                future.cancel()
+    return outcomes, len(missing)
+
+
+def compute(point: Point) -> Outcome:
+    unit, target = unit_of(point.activation, point.model, point.dim), target_of(point.target, point.dim)
+    draw = Draw(
+        MODELS[point.model], unit, target, point.dim, point.width, point.seed, point.repeat, point.law
+    )
+    if point.samples is None:
+        return [(draw.population.least_risk(), None)]
+    return [(risk.exact, risk.held_out) for risk in draw.fit_risks(point.samples, point.ridges)]
+
+
+def _threads(needed: int) -> Executor:
+    """A thread for each core, as far as the memory goes."""
+    require_memory(needed, "the largest point", _SMALLER)
+    return ThreadPoolExecutor(max(1, min(os.cpu_count() or 1, available_memory() // needed)))
+
+
+@contextmanager
+def _cluster(address: str, needed: int) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask", "Install it with: pip install 'proofs-check[dask]'"
+        ) from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        for worker in client.scheduler_info(n_workers=-1)["workers"].values():
+            if worker["memory_limit"]:
+                purpose = f"the largest point, in each thread of the worker {worker['name']},"
+                require_memory(needed, purpose, _SMALLER, worker["memory_limit"] // worker["nthreads"])
+        yield client.get_executor(pure=False)

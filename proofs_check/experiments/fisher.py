@@ -1,0 +1,45 @@
+"""`fisher`: the Fisher matrix of Takeuchi's network against the spectrum of its limiting kernel."""
+
+import os
+
+import numpy as np
+
+from numeric.arrays import require_memory
+from numeric.fisher.limit import compare
+from numeric.fisher.matrix import FisherMatrix, bytes_needed
+from proofs_check.experiments.fisher_formulas import eigenspaces, kappa
+from proofs_check.experiments.fisher_network import Fisher
+from proofs_check.experiments.pictures import picture_path, save
+from proofs_check.experiments.settings import whole_number
+from symbolic.language.errors import InputError
+
+LARGEST_DIM = 1000
+LARGEST_WIDTH = 10**9
+
+
+def fisher(dim: int, width: int, *, seed: int = 0, plot: str | os.PathLike[str] | None = None) -> Fisher:
+    """Draw W ~ N(0, 1/width) and find the dim (dim + 3) / 2 leading eigenpairs of J."""
+    dim, width = whole_number("dim", dim, 2, LARGEST_DIM), whole_number("width", width, 1, LARGEST_WIDTH)
+    seed, picture = whole_number("seed", seed, 0), picture_path(plot)
+    modes = dim * (dim + 3) // 2
+    if width < modes:
+        raise InputError(
+            f"at dimension {dim} the three clusters have {modes} eigenvalues, and J has only {width}",
+            f"Take a width of at least {modes}; the predictions need one well above that.",
+        )
+    purpose = f"finding {modes:,} eigenvectors of {width:,} entries"
+    require_memory(bytes_needed(width, modes), purpose, "Take a smaller width or dimension.")
+
+    weights = np.random.default_rng(seed).standard_normal((dim, width)) / np.sqrt(width)
+    matrix, spaces = FisherMatrix(weights, kappa()), eigenspaces(dim)
+    predicted = [space.basis(weights.T) for space in spaces]
+    guess = np.hstack(predicted)
+    values, vectors = matrix.leading_eigenpairs(guess, spaces[-1].eigenvalue)
+    cuts = np.cumsum([each.shape[1] for each in predicted[:-1]])
+    clusters = tuple(map(compare, spaces, np.split(values, cuts), np.hsplit(vectors, cuts), predicted))
+    result = Fisher(dim, width, seed, clusters, values, vectors, guess, matrix, spaces)
+    if picture:
+        from proofs_check.experiments.fisher_picture import draw_fisher
+
+        save(draw_fisher(result), picture)
+    return result
