@@ -1,0 +1,1 @@
+"""The normal form, in which equal expressions cancel."""

@@ -1,0 +1,1 @@
+"""What every rule works with: SymPy heads, contexts of facts, and the ways of stopping."""

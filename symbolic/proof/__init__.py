@@ -1,0 +1,1 @@
+"""From a proposition to a proof or a counterexample, case by case."""
