@@ -11,7 +11,6 @@ from proofs_check.claims.model import Claim, ClaimFile
 from symbolic.language.errors import InputError
 from symbolic.language.judgement import Failure, Judgement, Step
 from symbolic.language.point_text import point_json, point_text
-from symbolic.language.substitution import free_variables
 from symbolic.language.tree import Node
 
 Lane: TypeAlias = Literal["exact", "precise", "sampled"]
@@ -103,9 +102,12 @@ class Result(_Displayed):
 
     def to_numpy(self) -> Callable[..., Any]:
         """The last side of a statement that holds, as a vectorised function of its free variables."""
+        from proofs_check.exporting import to_numpy
+
         if self.verdict not in ("proved", "supported"):
             raise InputError(f"the statement is {self.verdict}, so there is no checked formula to run")
-        return _to_numpy(self.claim.proposition.links[-1].right)
+        claim = self.claim
+        return to_numpy(claim.proposition.links[-1].right, claim.scope.parse_statement(claim.statement))
 
     def __bool__(self) -> bool:
         return self.expected
@@ -183,7 +185,9 @@ class Derivation(_Displayed):
 
     def to_numpy(self) -> Callable[..., Any]:
         """The result as a vectorised function of its free variables."""
-        return _to_numpy(self._checked_formula())
+        from proofs_check.exporting import to_numpy
+
+        return to_numpy(self._checked_formula(), self.left)
 
     def _checked_formula(self) -> Node:
         if self.conflict:
@@ -195,9 +199,3 @@ class Derivation(_Displayed):
 
     def __str__(self) -> str:
         return self.result if self else "\n".join(wording.derivation_remarks(self))
-
-
-def _to_numpy(formula: Node) -> Callable[..., Any]:
-    from numeric.sampled.function import to_function
-
-    return to_function(formula, free_variables(formula))

@@ -16,6 +16,8 @@ COMMANDS = (
     "check",
     "derive",
     "audit",
+    "tail",
+    "spectrum",
     "fisher",
     "risk",
     "figures",

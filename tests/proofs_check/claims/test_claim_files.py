@@ -134,7 +134,7 @@ def test_selection_by_id_and_by_pattern(saved):
 
 
 def test_sources_that_are_not_there(tmp_path):
-    with pytest.raises(InputError, match="takeuci: no such file.*\nDid you mean `takeuchi`"):
+    with pytest.raises(InputError, match=r"takeuci: no such file.*\nDid you mean `takeuchi`"):
         load_all(["takeuci"])
     with pytest.raises(InputError, match="holds no claim files"):
         load_all([tmp_path])

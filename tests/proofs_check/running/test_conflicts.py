@@ -1,0 +1,75 @@
+"""A lane is made to lie, since no true input is known to give a conflict."""
+
+import pytest
+
+from proofs_check import InputError, check, derive
+from proofs_check.running.runner import Runner
+from proofs_check.running.tasks import Outcome
+from proofs_check.running.workers import Stopped
+from symbolic.language.judgement import Failure, Judgement
+from symbolic.language.tree import number
+
+VARIABLES = {"k": "integer >= 0"}
+
+
+@pytest.fixture
+def answering(monkeypatch):
+    def install(ending, answer):
+        honest = Runner._call
+
+        def call(self, lane, function, *arguments):
+            return (
+                answer(*arguments) if function.endswith(ending) else honest(self, lane, function, *arguments)
+            )
+
+        monkeypatch.setattr(Runner, "_call", call)
+
+    return install
+
+
+def test_a_false_proof_is_a_conflict(answering):
+    answering("symbolic.lane:judge", lambda _: Judgement("holds"))
+    assert check("k^2 == k", VARIABLES, lanes="exact,precise").verdict == "conflict"
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict"), [("k != 77777 + k", "conflict"), ("k != 77777", "refuted")]
+)
+def test_a_witness_of_sampling_alone_is_judged_again_precisely(answering, statement, verdict):
+    def fail(proposition, seed):
+        return Judgement("fails", failure=Failure("false", {proposition.variables[0]: number(77777)}, 0))
+
+    answering("sampled.lane:judge", fail)
+    answering("precise.lane:judge", lambda *_: Judgement("abstains", "out of budget"))
+    assert check(statement, VARIABLES, lanes="precise,sampled").verdict == verdict
+
+
+def test_the_other_lanes_stand_when_one_crashes(answering):
+    def crash(_):
+        raise Stopped("its process crashed")
+
+    answering("symbolic.lane:judge", crash)
+    result = check("k^2 >= k", VARIABLES, lanes="exact,precise")
+    assert (result.verdict, result.lanes["exact"].outcome) == ("supported", "abstains")
+
+
+def test_a_wrong_closed_form_is_never_shown(answering):
+    answering(":derive", lambda *_: Outcome(number(41), closed=True))
+    wrong = derive("sum(l, l, 1, k)", VARIABLES)
+    assert wrong.conflict
+    assert wrong.to_json()["result"] is None
+    assert "41" not in str(wrong)
+    with pytest.raises(InputError, match="cross-check"):
+        wrong.to_numpy()
+
+
+def test_a_hole_in_the_expression_is_no_conflict(answering):
+    answering(":derive", lambda *_: Outcome(number(1), closed=True))
+    found = derive("k / k", VARIABLES)
+    assert (found.conflict, found.lanes["precise"].outcome) == (False, "holds")
+    assert found.notes == ("the expression is undefined at k = 0",)
+
+
+def test_a_wrong_repair_is_never_suggested(answering):
+    answering(":derive", lambda *_: Outcome(number(41), closed=True))
+    assert check("sum(l, l, 1, k) == k^2 + 1", VARIABLES, lanes="exact,precise").hints == ()
