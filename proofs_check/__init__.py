@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from proofs_check.experiments.figures.making import figures as figures
     from proofs_check.experiments.fisher import fisher as fisher
     from proofs_check.experiments.risk import risk as risk
+    from proofs_check.experiments.spectrum import spectrum as spectrum
+    from proofs_check.experiments.tail import tail as tail
     from proofs_check.results import Derivation as Derivation
     from proofs_check.results import Report as Report
     from proofs_check.results import Result as Result
@@ -25,6 +27,8 @@ _HOMES = {
     "figures": "proofs_check.experiments.figures.making",
     "fisher": "proofs_check.experiments.fisher",
     "risk": "proofs_check.experiments.risk",
+    "spectrum": "proofs_check.experiments.spectrum",
+    "tail": "proofs_check.experiments.tail",
     "Derivation": "proofs_check.results",
     "Report": "proofs_check.results",
     "Result": "proofs_check.results",

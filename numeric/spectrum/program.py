@@ -1,0 +1,145 @@
+"""A tree as a straight-line program over flint's balls, for running at many points."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from flint import acb, arb, ctx, fmpq
+
+from numeric.precise import NoValue, evaluate
+from symbolic.language.errors import InputError
+from symbolic.language.substitution import free_variables
+from symbolic.language.tree import (
+    Add,
+    Call,
+    Multiply,
+    Negative,
+    Node,
+    Number,
+    Power,
+    Reciprocal,
+    Variable,
+)
+
+Operation = Callable[..., Any]
+
+
+def ball(value: Fraction) -> arb:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def constant(tree: Node) -> arb:
+    """The value of a tree without variables, at the working precision."""
+    if isinstance(tree, Number):
+        return ball(tree.value)
+    try:
+        return +arb(evaluate(tree, {}, digits=ctx.prec // 7 + 1))  # it works with 7 bits a digit
+    except NoValue as reason:
+        raise InputError(f"a value in the function cannot be computed: {reason}") from None
+
+
+def _real_step(x: arb) -> arb:
+    return arb(1) if x > 0 else arb(0) if x <= 0 else arb(0.5, 0.5) if x.is_finite() else x
+
+
+_ANALYTIC = ("exp", "log", "sin", "cos", "tanh", "atan", "asin", "erf", "gamma", "rgamma")
+
+# A value outside a function's real domain is a ball that is not finite.
+REAL: Mapping[str, Operation] = {
+    **{name: getattr(arb, name) for name in (*_ANALYTIC, "sqrt", "acos", "floor")},
+    "^": operator.pow,
+    "step": _real_step,
+    "zonal": lambda k, d, t: t.gegenbauer_c(k, d / 2 - 1) / arb(1).gegenbauer_c(k, d / 2 - 1),
+}
+
+# A finite value shows that the function is analytic on the whole box.
+ANALYTIC: Mapping[str, Operation] = {
+    **{name: getattr(acb, name) for name in _ANALYTIC},
+    "^": lambda z, exponent: acb(z).pow(exponent, analytic=True),
+    "log": lambda z: z.log(analytic=True),
+    "asin": lambda z: z.asin() if abs(z.real) < 1 or not z.imag.contains(0) else acb("nan"),
+    "atan": lambda z: z.atan() if abs(z.imag) < 1 or not z.real.contains(0) else acb("nan"),
+}
+
+
+class Program:
+    """Subtrees without a variable are evaluated once, at the precision in force when it is made."""
+
+    def __init__(
+        self, tree: Node, variables: Sequence[Variable], functions: Mapping[str, Operation] = REAL
+    ) -> None:
+        self._functions = functions
+        self._registers: list[Any] = [None] * len(variables)
+        self._places: dict[Node, int] = {variable: place for place, variable in enumerate(variables)}
+        self._steps: list[tuple[int, Operation, tuple[int, ...]]] = []
+        self._result = self._place(tree)
+
+    def __call__(self, *values: Any) -> Any:
+        registers = self._registers
+        registers[: len(values)] = values
+        for target, operation, sources in self._steps:
+            if len(sources) == 1:
+                registers[target] = operation(registers[sources[0]])
+            elif len(sources) == 2:
+                registers[target] = operation(registers[sources[0]], registers[sources[1]])
+            else:
+                registers[target] = operation(*(registers[source] for source in sources))
+        return registers[self._result]
+
+    def _place(self, node: Node) -> int:
+        if node not in self._places:
+            self._places[node] = self._compile(node)
+        return self._places[node]
+
+    def _compile(self, node: Node) -> int:
+        functions = self._functions
+        match node:
+            case _ if not free_variables(node):
+                self._registers.append(constant(node))
+                return len(self._registers) - 1
+            case Add(operands) | Multiply(operands):
+                combine = operator.add if isinstance(node, Add) else operator.mul
+                total = self._place(operands[0])
+                for operand in operands[1:]:
+                    total = self._emit(combine, total, self._place(operand))
+                return total
+            case Negative(operand):
+                return self._emit(operator.neg, self._place(operand))
+            case Reciprocal(operand):
+                return self._emit(lambda x: 1 / x, self._place(operand))
+            case Power(base, Number(exponent)) if exponent.denominator == 1:
+                return self._emit(_whole_power(int(exponent)), self._place(base))
+            case Power(base, exponent):
+                return self._emit(functions["^"], self._place(base), self._place(exponent))
+            case Call(function, arguments) if function in functions:
+                return self._emit(functions[function], *map(self._place, arguments))
+        name = node.function if isinstance(node, Call) else type(node).__name__.lower()
+        raise InputError(f"{name} cannot be evaluated here")
+
+    def _emit(self, operation: Operation, *sources: int) -> int:
+        known = [self._registers[source] for source in sources]
+        if any(each is None for each in known):
+            self._steps.append((len(self._registers), operation, sources))
+            self._registers.append(None)
+        else:
+            self._registers.append(operation(*known))
+        return len(self._registers) - 1
+
+
+def _whole_power(n: int) -> Operation:
+    """By repeated squaring, since flint's power of a ball around 0 is not finite."""
+    if n < 0:
+        positive = _whole_power(-n)
+        return lambda x: positive(1 / x)
+    if n < 2:
+        return (lambda x: x) if n else (lambda x: x * 0 + 1)
+
+    def power(x: Any) -> Any:
+        result = x
+        for digit in digits:
+            result = result * result * x if digit == "1" else result * result
+        return result
+
+    digits = bin(n)[3:]
+    return power

@@ -1,0 +1,90 @@
+"""What `spectrum` returns."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from numeric.decimals import decimal_text
+
+
+@dataclass(frozen=True)
+class Eigenvalue:
+    """That of the spherical harmonics of one degree.
+
+    `error` bounds the absolute error, rounding included, so 0 with the error 0 is exactly 0. `share` is the
+    part of the trace that the degree carries. For a symbolic dimension the values are formulas in d, as text.
+    """
+
+    degree: int
+    eigenvalue: Decimal | str
+    error: Decimal
+    multiplicity: int | str
+    share: float | None = None
+    closed_form: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        texts = {name: _text(getattr(self, name)) for name in ("eigenvalue", "error", "multiplicity")}
+        return {**vars(self), **texts}
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """`share` is the part of the trace that the rows carry. Unless `rigorous`, the errors are estimates."""
+
+    title: str
+    dim: int | str
+    rows: tuple[Eigenvalue, ...]
+    trace: Decimal | str | None
+    share: float | None
+    rigorous: bool
+    notes: tuple[str, ...] = ()
+
+    def __getitem__(self, degree: int) -> Eigenvalue:
+        return {row.degree: row for row in self.rows}[degree]
+
+    def __iter__(self) -> Iterator[Eigenvalue]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def to_json(self) -> dict[str, Any]:
+        trace = None if self.trace is None else _text(self.trace)
+        rows = [row.to_json() for row in self.rows]
+        return {"format": 1, **vars(self), "rows": rows, "trace": trace, "notes": list(self.notes)}
+
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        columns = ("degree", "eigenvalue", "error", "multiplicity", "share")
+        writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(row.to_json() for row in self.rows)
+        return text.getvalue()
+
+    def to_latex(self) -> str:
+        """A `tabular` that needs no package but amsmath."""
+        lines = (
+            rf"{row.degree} & ${_latex(row.eigenvalue)}$ & ${_latex(row.error)}$ & ${_latex(row.multiplicity)}$ \\"
+            for row in self.rows
+        )
+        head = r"\begin{tabular}{rlll}", r"degree & eigenvalue & error & multiplicity \\ \hline"
+        return "\n".join((*head, *lines, r"\end{tabular}"))
+
+
+def _text(value: Decimal | int | str) -> str:
+    # By way of Decimal, since str refuses very long integers.
+    return value if isinstance(value, str) else decimal_text(Decimal(value))
+
+
+def _latex(value: Decimal | int | str) -> str:
+    if isinstance(value, str):
+        from proofs_check.experiments.spectrum_symbolic import formula_latex
+
+        return formula_latex(value)
+    mantissa, _, exponent = _text(value).partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa

@@ -1,0 +1,201 @@
+"""`tail`: the series r of Takeuchi's Theorem 1, its remainders, and proved bounds on them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from numeric.decimals import bits_needed, decimal_text, rounded, rounded_down, rounded_up
+from numeric.precise import NoValue, evaluate
+from numeric.tail.ratio import term_ratio
+from numeric.tail.summation import Series
+from proofs_check.claims.sources import load
+from proofs_check.experiments.pictures import picture_path, save
+from proofs_check.experiments.settings import listed, whole_number
+from symbolic.language.errors import InputError
+from symbolic.language.rational import exact
+from symbolic.language.scope import Scope
+from symbolic.language.tree import ONE, Call, Node, Sum, Variable, difference, number
+
+DEFAULT_TERMS = (1, 10, 100, 1000, 10_000)
+MOST_TERMS = 10**12
+MOST_DIGITS = 3000
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """What is left after `terms` terms. The bounds are rounded outwards."""
+
+    terms: int
+    remainder: Decimal
+    lower: Decimal
+    upper: Decimal
+
+
+@dataclass(frozen=True)
+class Rate:
+    """At N = `terms`: R(2N) / R(N) = 2^exponent, and R(N + 1) / R(N) = ratio."""
+
+    terms: int
+    exponent: float
+    ratio: float
+
+
+@dataclass(frozen=True)
+class Tail:
+    """The series at the cosine `at`. `difference` bounds its distance from the closed form."""
+
+    at: str
+    series: str
+    value: Decimal
+    error: Decimal
+    closed_form: Decimal
+    difference: Decimal
+    agrees: bool
+    rows: tuple[Remainder, ...]
+    rate: Rate | None
+
+    def to_json(self) -> dict[str, Any]:
+        def plain(record: Any) -> dict[str, Any]:
+            return {
+                key: decimal_text(each) if isinstance(each, Decimal) else each
+                for key, each in vars(record).items()
+            }
+
+        rows = [plain(row) for row in self.rows]
+        return {"format": 1, **plain(self), "rows": rows, "rate": self.rate and plain(self.rate)}
+
+
+def tail(
+    at: str | float | Fraction | Decimal = 1,
+    *,
+    terms: int | Iterable[int] = DEFAULT_TERMS,
+    digits: int = 50,
+    plot: str | os.PathLike[str] | None = None,
+) -> Tail:
+    """Sum r(x, y) as a series, for unit vectors with the cosine `at`: a number or a formula without variables."""
+    digits, picture = whole_number("digits", digits, 1, MOST_DIGITS), picture_path(plot)
+    counts = [whole_number("terms", each, 0, MOST_TERMS) for each in listed(terms)]
+    point = _Point(_paper(), _cosine(str(at)), digits)
+    value, closed_form = point.remainder(0), point.value(_paper().closed_form)
+    with ctx.workprec(bits_needed(digits)):
+        gap = abs(value - closed_form)
+    result = Tail(
+        str(at).strip(),
+        _paper().description,
+        *rounded(value, digits),
+        rounded(closed_form, digits)[0],
+        rounded_up(gap, 2),
+        value.overlaps(closed_form),
+        tuple(map(point.row, counts)),
+        None if value.is_zero() else point.rate(max([1, *counts])),
+    )
+    if picture:
+        from proofs_check.experiments.tail_picture import draw_tail
+
+        save(draw_tail(result), picture)
+    return result
+
+
+@dataclass(frozen=True)
+class _Paper:
+    """The trees of two claims. `series` is the sum over its first term, with the argument `z`."""
+
+    t: Variable
+    count: Variable
+    total: Sum
+    first: int
+    closed_form: Node
+    bounds: tuple[Node, Node]
+    series: Series
+    z: Node
+
+    @property
+    def description(self) -> str:
+        each = self.series
+        return f"3F2(1, {each.a}, {each.b}; {each.c}, {each.e}; t^2)"
+
+
+@cache
+def _paper() -> _Paper:
+    file = load("takeuchi")
+    links = {claim.id: claim.proposition.links for claim in file.claims}
+    (identity,), (lower, upper) = links["remainder-closed-form"], links["remainder-bounds"]
+    total = identity.left
+    assert isinstance(total, Sum)
+    first = int(exact(total.lower, {}) or 0)
+    ratio = term_ratio(total.body, total.variable)
+    series = Series(*(fmpq(each.numerator, each.denominator) + first for each in ratio.above + ratio.below))
+    t, count = file.scope.variable("t"), file.scope.variable("N")
+    return _Paper(t, count, total, first, identity.right, (lower.left, upper.right), series, ratio.argument)
+
+
+def _cosine(text: str) -> Node:
+    try:
+        tree = Scope().expression(text)
+        room = evaluate(difference(ONE, Call("abs", (tree,))), {}, MOST_DIGITS // 10)
+    except InputError as error:
+        raise error.within("at") from None
+    except NoValue as reason:
+        raise InputError(f"at has no value: {reason}", text=text) from None
+    if not room >= 0:
+        problem = "must lie in [-1, 1]" if room < 0 else "cannot be told from ±1"
+        raise InputError(f"at is a cosine, and {problem}", "The series diverges beyond ±1.", text)
+    return tree
+
+
+@dataclass(frozen=True)
+class _Point:
+    paper: _Paper
+    t: Node
+    digits: int
+
+    def value(self, tree: Node, count: int = 0) -> arb:
+        """That of a tree in t, in N = count, or in the index of the first term after `count`."""
+        paper = self.paper
+        point = {
+            paper.t: self.t,
+            paper.count: number(count),
+            paper.total.variable: number(paper.first + count),
+        }
+        bits = bits_needed(self.digits)
+        for digits in (self.digits + 30 << doublings for doublings in range(0, 7, 2)):
+            with ctx.workdps(2 * digits):
+                value = arb(evaluate(tree, point, digits, budget=1e12))
+            if value.rel_accuracy_bits() >= bits:
+                break
+        return value
+
+    def remainder(self, count: int) -> arb:
+        bits = bits_needed(self.digits)
+        first, series = self.value(self.paper.total.body, count), self.paper.series.after(count)
+        for precision in (bits + 100 + 4 * count.bit_length() << doublings for doublings in range(6)):
+            with ctx.workprec(precision):
+                z = arb(evaluate(self.paper.z, {self.paper.t: self.t}, precision // 3, budget=1e12))
+                ratio = series.value(z, bits + count.bit_length())
+                if ratio.rel_accuracy_bits() >= bits:
+                    break
+        with ctx.workprec(precision):
+            return first * ratio
+
+    def row(self, count: int) -> Remainder:
+        """The terms are positive and each is below z times the last, which bounds the remainder as well."""
+        lower, upper = (self.value(each, count) for each in self.paper.bounds)
+        first, z = self.value(self.paper.total.body, count), self.value(self.paper.z)
+        with ctx.workprec(bits_needed(self.digits)):
+            lower, upper = lower.max(first), upper.min(first / (1 - z)) if z < 1 else upper
+        remainder = rounded(self.remainder(count), self.digits)[0]
+        return Remainder(count, remainder, rounded_down(lower, self.digits), rounded_up(upper, self.digits))
+
+    def rate(self, count: int) -> Rate:
+        rough = _Point(self.paper, self.t, 16)
+        here, following, doubled = (rough.remainder(each) for each in (count, count + 1, 2 * count))
+        with ctx.workprec(64):
+            return Rate(count, float((doubled / here).log_base(2)), float(following / here))
