@@ -1,0 +1,183 @@
+"""The value of a formula with averages in it, and its standard error.
+
+An estimate is an array of shape (2, REPLICATES, 1): the mean of the replicates in its first row, and each
+replicate in its second. Any formula of estimates is then an estimate, and shows how its error spreads.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+
+import numpy as np
+from flint import arb
+
+from numeric.precise import evaluate
+from numeric.sampled.derivative import NoRule
+from numeric.sampled.evaluator import Evaluator, Frame
+from numeric.sampled.integrand import Integrand, as_average
+from numeric.sampled.primitives import Array
+from numeric.sampled.screening import ROUNDING, screen
+from numeric.sampled.sobol import BLOCK, REPLICATES, Sample
+from symbolic.language import tree as t
+from symbolic.language.judgement import Point
+from symbolic.language.substitution import free_variables
+
+CONSTANT_DIGITS = 15
+LARGEST_SHARE = 0.1
+# Costs, in roughly microseconds.
+COORDINATE, OPERATION, SCREENING, PLAIN_CONSTANT, BINDER_CONSTANT = 1000, 45, 150, 60, 3000
+
+
+@dataclass
+class Workspace:
+    """What the points of one proposition share. `widest` limits the coordinates of a sample."""
+
+    widest: int
+    cost: float = 0.0
+    kept: dict[Hashable, Array] = field(default_factory=dict)
+
+
+class Estimator(Evaluator):
+    """`coarseness` is the largest standard error of an average, relative to the size of its integrand."""
+
+    def __init__(self, workspace: Workspace, sample: Sample, blocks: int, *roots: t.Node) -> None:
+        super().__init__(*roots)
+        self.workspace, self.sample, self.blocks = workspace, sample, blocks
+        self.coarseness = 0.0
+        self._random = np.random.default_rng(0)
+
+    def frame(self, point: Point) -> Frame:
+        arrays = {}
+        for variable, value in point.items():
+            if isinstance(value, t.Node):
+                arrays[variable] = self._constant(value, {})
+            elif isinstance(value, tuple):
+                arrays[variable] = np.array([self._constant(entry, {}) for entry in value])
+        return Frame(arrays, point)
+
+    def is_constant(self, tree: t.Node, frame: Frame) -> bool:
+        return not holds_average(tree) and all(each in frame.exact for each in free_variables(tree))
+
+    def compute(self, tree: t.Node, frame: Frame) -> Array:
+        if self.is_constant(tree, frame):
+            return self._constant(tree, frame.exact)
+        return super().compute(tree, frame)
+
+    def total(self, terms: Iterable[tuple[Callable[..., Array], Array]]) -> Array:
+        return super().total((combine, self._rounded(term)) for combine, term in terms)
+
+    def call(self, name: str, arguments: list[Array]) -> Array:
+        return super().call(name, [self._rounded(each) if each.ndim else each for each in arguments])
+
+    def binder(self, tree: t.Node, frame: Frame) -> Array:
+        if isinstance(tree, t.Integral):
+            return self.rewritten(as_average(tree), frame)
+        if isinstance(tree, t.Limit):
+            raise NoRule("an average stands under a limit")
+        if isinstance(tree, t.Sum | t.Product) and t.INFINITY in (
+            tree.upper,
+            getattr(tree.lower, "operand", None),
+        ):
+            raise NoRule("an average stands under an infinite sum or product")
+        if not isinstance(tree, t.Average):
+            return super().binder(tree, frame)
+        rounding = self._remembered(tree, frame, "screen", lambda: self._screened(tree, frame))
+        level = (self.sample, self.blocks)
+        estimate, coarseness = self._remembered(tree, frame, level, lambda: self._mean(tree, frame, rounding))
+        self.coarseness = max(self.coarseness, coarseness)
+        return estimate
+
+    def _remembered(self, tree: t.Node, frame: Frame, label: Hashable, compute: Callable[[], Array]) -> Array:
+        if not all(each in frame.exact for each in free_variables(tree)):
+            return compute()
+        key = (tree, label, *(frame.exact[each] for each in free_variables(tree)))
+        if key not in self.workspace.kept:
+            self.workspace.kept[key] = compute()
+        return self.workspace.kept[key]
+
+    def _constant(self, tree: t.Node, point: Point) -> Array:
+        """From the precise evaluator. A ball that is wider than a rounding becomes an estimate."""
+
+        def computed() -> Array:
+            self.workspace.cost += BINDER_CONSTANT if _holds_binder(tree) else PLAIN_CONSTANT
+            ball = arb(evaluate(tree, {each: point[each] for each in free_variables(tree)}, CONSTANT_DIGITS))
+            value, radius = np.float64(float(ball)), float(ball.rad())
+            if 0 in ball and radius < 1e-100:
+                return np.float64(0)
+            if 0 not in ball and not 1e-290 < abs(value) < 1e290:
+                raise NoRule("a value is beyond the range of floats")
+            return value if radius <= ROUNDING * abs(value) else self._spread(value, radius)
+
+        return self._remembered(tree, Frame({}, point), "constant", computed)
+
+    def _screened(self, average: t.Average, frame: Frame) -> float:
+        self.workspace.cost += SCREENING * _size(average)
+        return screen(self, partial(self._draw, block=0), average, frame)
+
+    def _draw(self, law: t.Domain, columns: range, block: int) -> Array:
+        if columns.stop > self.workspace.widest:
+            raise NoRule(f"a sample would have more than {self.workspace.widest} coordinates")
+        before = self.sample.generated
+        values = self.sample.draw(law, columns, block)
+        self.workspace.cost += COORDINATE * (self.sample.generated - before) + OPERATION * len(columns)
+        return values
+
+    def _mean(self, average: t.Average, frame: Frame, rounding: float) -> tuple[Array, float]:
+        sums, size, largest = np.zeros((2, REPLICATES, 1)), 0.0, 0.0
+        for block in range(self.blocks):
+            integrand = Integrand(self, partial(self._draw, block=block), average, frame)
+            values = integrand.values()
+            values = np.broadcast_to(values, np.broadcast_shapes(values.shape, (1, REPLICATES, BLOCK)))
+            sizes = np.abs(values[0])
+            sums += values.sum(axis=-1, keepdims=True)
+            size, largest = size + sizes.sum(), max(largest, sizes.max())
+            self.workspace.cost += OPERATION * (integrand.operations + 3)
+        if not np.isfinite(sums).all():
+            raise NoRule("the integrand has no value in floats at some samples")
+        if size == 0:
+            raise NoRule("the integrand is zero at every sample")
+        if largest > LARGEST_SHARE * size:
+            raise NoRule("a few samples carry the average")
+        count = self.blocks * BLOCK * REPLICATES
+        estimate = sums * (REPLICATES / count)
+        estimate[0] = estimate[0].mean()
+        # One sample more or less in a tail, or across a jump, is an error that the replicates may all share.
+        # The more the largest sample weighs, the more of the tail lies unseen beyond it.
+        estimate += self._spread(0.0, largest / count * (0.5 + 100 * largest / size) + rounding)
+        return estimate, standard_error(estimate) * count / size
+
+    def _spread(self, value: float, error: float) -> Array:
+        """An estimate with this standard error, in a pattern of its own."""
+        pattern = np.zeros((2, REPLICATES, 1))
+        pattern[1, :, 0] = self._random.permutation(REPLICATES) % 2 * 2 - 1
+        return value + error * math.sqrt(REPLICATES - 1) * pattern
+
+    def _rounded(self, value: Array) -> Array:
+        return value * self._spread(1.0, ROUNDING)
+
+
+def centre(estimate: Array) -> float:
+    return float(np.ravel(estimate)[0])
+
+
+def standard_error(estimate: Array) -> float:
+    if not estimate.ndim:
+        return ROUNDING * abs(float(estimate))
+    deviations = (estimate[1] - estimate[0]).ravel().tolist()
+    return math.hypot(*deviations) / math.sqrt(REPLICATES * (REPLICATES - 1))
+
+
+@lru_cache(maxsize=8192)
+def holds_average(tree: t.Node) -> bool:
+    return isinstance(tree, t.Average) or any(map(holds_average, t.children(tree)))
+
+
+@lru_cache(maxsize=1024)
+def _holds_binder(tree: t.Node) -> bool:
+    return any(isinstance(node, t.Integral | t.Limit) or node == t.INFINITY for node in t.walk(tree))
+
+
+@lru_cache(maxsize=1024)
+def _size(tree: t.Node) -> int:
+    return len({node for node in t.walk(tree) if isinstance(node, t.Add | t.Multiply | t.Call | t.Dot)}) + 2

@@ -1,0 +1,118 @@
+"""A formula as a function of NumPy arrays."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from numeric.precise import NoValue, Undefined, evaluate
+from numeric.precise.outcomes import Divergent
+from numeric.sampled.derivative import NoRule
+from numeric.sampled.evaluator import Evaluator, Frame, signalling
+from numeric.sampled.primitives import Array
+from symbolic.language import tree as t
+from symbolic.language.errors import InputError
+from symbolic.language.judgement import Point, Value
+from symbolic.language.substitution import free_variables
+
+FLOAT_DIGITS = 17
+
+
+def to_function(tree: t.Node, variables: Sequence[t.Variable]) -> Callable[..., Any]:
+    """The function takes the variables in this order, or by name, and broadcasts over them.
+
+    A vector's coordinates are on its last axis, and its dimension may be left out of `variables`. The value
+    is NaN where the formula is undefined. An entry that floats cannot give, such as a ratio of huge gammas
+    or an integral, is computed in ball arithmetic, which is far slower.
+    """
+    given = {*variables, *map(dimension_variable, variables)}
+    for variable in free_variables(tree):
+        if isinstance(variable.domain, t.Functions):
+            raise InputError(
+                f"'{variable.name}' stands for any function", "Put a particular one in its place."
+            )
+        if variable not in given:
+            raise InputError(f"the formula also depends on '{variable.name}'", "Add it to the arguments.")
+    return _Formula(tree, tuple(variables))
+
+
+def is_vector(variable: t.Variable) -> bool:
+    return isinstance(variable.domain, t.Vectors | t.Sphere)
+
+
+def dimension_variable(variable: t.Variable) -> t.Variable | None:
+    """The variable that the length of this vector gives away, if there is one."""
+    dimension = getattr(variable.domain, "dimension", None)
+    return dimension if isinstance(dimension, t.Variable) else None
+
+
+def point_of(arrays: dict[t.Variable, Array]) -> Point:
+    """The exact values of floats: one for a scalar, and a row of them for a vector."""
+
+    def exactly(values: Array) -> Value:
+        numbers = tuple(t.Number(Fraction(entry)) for entry in np.atleast_1d(values).tolist())
+        return numbers if np.ndim(values) else numbers[0]
+
+    return {variable: exactly(values) for variable, values in arrays.items()}
+
+
+@dataclass(frozen=True)
+class _Formula:
+    tree: t.Node
+    variables: tuple[t.Variable, ...]
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        arrays = self._bound(arguments, named)
+        shape = np.broadcast_shapes(*(array.shape[is_vector(each) :] for each, array in arrays.items()))
+        try:
+            with signalling():
+                values = Evaluator(self.tree).value(self.tree, Frame(arrays))
+        except NoRule:
+            values = np.float64(np.nan)
+        if values.shape != shape or any(np.may_share_memory(values, array) for array in arrays.values()):
+            values = np.broadcast_to(values, shape).copy()
+        values = np.asarray(values)
+        if np.isnan(values).any():
+            for place in map(tuple, np.argwhere(np.isnan(values))):
+                values[place] = self._precisely(arrays, shape, place)
+        return values[()]
+
+    def _bound(self, arguments: Sequence[Any], named: dict[str, Any]) -> dict[t.Variable, Array]:
+        names = [variable.name for variable in self.variables]
+        if len(arguments) > len(names) or set(named) != set(names[len(arguments) :]):
+            raise TypeError(f"the formula takes the arguments ({', '.join(names)})")
+        values = [*arguments, *(named[name] for name in names[len(arguments) :])]
+        arrays = {
+            each: np.asarray(value, float)[()] for each, value in zip(self.variables, values, strict=True)
+        }
+        for variable in filter(is_vector, self.variables):
+            if arrays[variable].ndim == 0:
+                raise InputError(f"'{variable.name}' is a vector, and a single number was passed")
+            arrays[variable] = np.moveaxis(arrays[variable], -1, 0)
+            length = np.float64(len(arrays[variable]))
+            if (size := dimension_variable(variable)) and np.any(arrays.setdefault(size, length) != length):
+                raise InputError(
+                    f"'{variable.name}' has {length:g} coordinates, but {size.name} = {arrays[size]}"
+                )
+        return arrays
+
+    def _precisely(
+        self, arrays: dict[t.Variable, Array], shape: tuple[int, ...], place: tuple[int, ...]
+    ) -> float:
+        def entry(variable: t.Variable, array: Array) -> Array:
+            if is_vector(variable):
+                return np.broadcast_to(np.moveaxis(array, 0, -1), (*shape, len(array)))[place]
+            return np.broadcast_to(array, shape)[place]
+
+        entries = {variable: entry(variable, array) for variable, array in arrays.items()}
+        if not all(np.isfinite(each).all() for each in entries.values()):
+            return np.nan
+        try:
+            return float(arb(evaluate(self.tree, point_of(entries), FLOAT_DIGITS)))
+        except (Undefined, Divergent):
+            return np.nan
+        except NoValue as error:
+            raise ArithmeticError(f"the formula could not be evaluated: {error}") from None

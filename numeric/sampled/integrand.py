@@ -1,0 +1,111 @@
+"""The body of an average on one block of samples, with its inner averages sampled alongside."""
+
+import operator
+from collections.abc import Callable
+
+from numeric.sampled.derivative import NoRule
+from numeric.sampled.evaluator import Evaluator, Frame
+from numeric.sampled.primitives import Array, power
+from symbolic.language import tree as t
+from symbolic.language.substitution import free_variables, substitute
+
+MOST_COPIES = 8
+# Gives the samples of a law from these coordinates of the sequence.
+Draw = Callable[[t.Domain, range], Array]
+
+
+class Integrand(Evaluator):
+    """An inner average is replaced by its body at a sample of its own, anew at each use.
+
+    That leaves the mean unchanged as long as the inner averages are only added and multiplied. Whatever
+    depends on no sample is left to `outer`.
+    """
+
+    def __init__(self, outer: Evaluator, draw: Draw, average: t.Average, frame: Frame) -> None:
+        super().__init__(average)
+        self.outer, self.draw = outer, draw
+        self.operations = 0
+        self._average, self._frame = average, frame
+        self._columns = 0
+        self._inner_averages = 0
+        self._never_kept: set[t.Node] = set()
+
+    def values(self) -> Array:
+        return self._sampled(self._average, self._frame)
+
+    def is_constant(self, tree: t.Node, frame: Frame) -> bool:
+        return all(each in frame.exact or each in self._frame.arrays for each in free_variables(tree))
+
+    def compute(self, tree: t.Node, frame: Frame) -> Array:
+        if self.is_constant(tree, frame):
+            return self.outer.value(tree, frame)
+        before = self._inner_averages
+        value = super().compute(tree, frame)
+        if self._inner_averages > before:
+            self._never_kept.add(tree)
+        return value
+
+    def keep(self, tree: t.Node, frame: Frame, value: Array) -> None:
+        if tree not in self._never_kept:
+            super().keep(tree, frame, value)
+
+    def apply(self, function: Callable[..., Array], *arguments: Array) -> Array:
+        self.operations += 1
+        return super().apply(function, *arguments)
+
+    def argument(self, tree: t.Node, frame: Frame) -> Array:
+        before = self._inner_averages
+        value = self.value(tree, frame)
+        if self._inner_averages > before:
+            raise NoRule("an inner average stands under a function, where sampling it would be biased")
+        return value
+
+    def power(self, tree: t.Power, frame: Frame) -> Array:
+        exponent = self.argument(tree.exponent, frame)
+        before = self._inner_averages
+        result = self.value(tree.base, frame)
+        if self._inner_averages == before:
+            return self.raised(result, exponent)
+        if exponent.ndim or exponent not in range(1, MOST_COPIES + 1):
+            raise NoRule("an inner average is raised to a power that is not a small positive integer")
+        for _ in range(int(exponent) - 1):
+            result = self.apply(operator.mul, result, self.value(tree.base, frame))
+        return result
+
+    def raised(self, base: Array, exponent: Array) -> Array:
+        return self.apply(power, base, exponent)
+
+    def dot(self, left: t.Node, right: t.Node, frame: Frame) -> Array:
+        for side in (left, right):
+            if isinstance(side, t.Basis) and self.is_constant(side, frame):
+                # This raises if the index is out of range.
+                self.outer.value(t.Dot(side, side), frame)
+        self.operations += 2
+        return super().dot(left, right, frame)
+
+    def binder(self, tree: t.Node, frame: Frame) -> Array:
+        if isinstance(tree, t.Integral):
+            return self.rewritten(as_average(tree), frame)
+        if isinstance(tree, t.Average):
+            self._inner_averages += 1
+            return self._sampled(tree, frame)
+        return super().binder(tree, frame)
+
+    def _sampled(self, average: t.Average, frame: Frame) -> Array:
+        arrays = {}
+        for variable in average.variables:
+            law = variable.domain
+            width = self.whole(law.dimension, frame, least=1) if isinstance(law, t.Gaussian | t.Sphere) else 1
+            arrays[variable] = self.draw(law, range(self._columns, self._columns + width))
+            self._columns += width
+        return self.value(average.body, frame.bind(arrays))
+
+
+def as_average(integral: t.Integral) -> t.Node:
+    """An integral over a bounded range is its length times a uniform average."""
+    length = t.difference(integral.upper, integral.lower)
+    if t.INFINITY in t.walk(length):
+        raise NoRule("an integral over an infinite range holds an average or a sample")
+    share = t.Variable(integral.variable.name, t.Uniform(), integral.variable.serial)
+    place = t.Add((integral.lower, t.Multiply((length, share))))
+    return t.Multiply((length, t.Average(substitute(integral.body, {integral.variable: place}), (share,))))

@@ -1,0 +1,192 @@
+"""Looks at an integrand, on a few samples, for what would make its standard error a lie."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from numeric.sampled.derivative import KINK, NoRule
+from numeric.sampled.evaluator import Evaluator, Frame
+from numeric.sampled.integrand import Draw, Integrand
+from numeric.sampled.primitives import Array
+from numeric.sampled.sobol import REPLICATES
+from symbolic.language import tree as t
+
+# Each replicate gives so many ordinary samples, and then Gaussian ones blown up by these factors.
+ORDINARY = 128
+_SCALES = np.concatenate([np.ones(ORDINARY), np.geomspace(2, 1e6, 32)])
+FEWEST_EVENTS = 4
+LARGEST_SHARE = 0.4
+ROUNDING = 1e-14
+
+_Terms = Iterable[tuple[Callable[..., Array], Array]]
+_SWITCHES = ("step", "sign", "relu", "abs", KINK)
+_COMPARING = ("min", "max", "delta")
+_RANGES = {
+    "sqrt": (0, math.inf),
+    "log": (0, math.inf),
+    "gamma": (0, math.inf),
+    "asin": (-1, 1),
+    "acos": (-1, 1),
+}
+
+
+class Suspect(NoRule):
+    """The average may not exist, so other points must not be taken as support."""
+
+
+def screen(outer: Evaluator, draw: Draw, average: t.Average, frame: Frame) -> float:
+    """Raises on rare events, heavy tails and poles. Returns what rounding may add to the mean."""
+
+    def ordinary(law: t.Domain, columns: range) -> Array:
+        return draw(law, columns)[..., :ORDINARY]
+
+    values = _Watched(outer, draw, average, frame).checked()
+    changes = np.abs(_Shaken(outer, ordinary, average, frame).values() - values)
+    return float(np.mean(changes, where=~np.isnan(changes))) if not np.isnan(changes).all() else 0.0
+
+
+class _Shaken(Integrand):
+    """Every term and argument is off by a few roundings, which cancellation or a jump will magnify."""
+
+    _random: np.random.Generator | None = None
+
+    def total(self, terms: _Terms) -> Array:
+        return super().total((combine, self._shaken(term)) for combine, term in terms)
+
+    def call(self, name: str, arguments: list[Array]) -> Array:
+        return super().call(name, [self._shaken(each) if each.ndim else each for each in arguments])
+
+    def _shaken(self, values: Array) -> Array:
+        self._random = self._random or np.random.default_rng(0)
+        return values * (1 + ROUNDING * self._random.standard_normal(ORDINARY))
+
+
+class _Watched(Integrand):
+    def __init__(self, outer: Evaluator, draw: Draw, average: t.Average, frame: Frame) -> None:
+        super().__init__(outer, self._with_far_samples, average, frame)
+        self._draw = draw
+        self._square_radius: Array = np.zeros(len(_SCALES))
+        self._near_a_pole: set[int] = set()
+        self._troubles: list[str] = []
+
+    def checked(self) -> Array:
+        """The ordinary values. A suspicion goes before any other trouble."""
+        values = self.values()
+        self._watch_poles(values)
+        if self._troubles:
+            raise NoRule(self._troubles[0])
+        return _ordinary(values)
+
+    def total(self, terms: _Terms) -> Array:
+        def watched() -> Iterator[tuple[Callable[..., Array], Array]]:
+            for combine, term in terms:
+                self._watch_poles(term)
+                if _varies(term) and (sizes := _sizes(term)).max() > LARGEST_SHARE * sizes.sum():
+                    self._troubles.append("a few samples carry a term of the integrand")
+                yield combine, term
+
+        return super().total(watched())
+
+    def divisor(self, tree: t.Node, frame: Frame) -> Array:
+        values = super().divisor(tree, frame)
+        self._watch_divisor(values)
+        return values
+
+    def raised(self, base: Array, exponent: Array) -> Array:
+        if _varies(exponent):
+            with np.errstate(all="ignore"):
+                self._watch_growth(exponent * np.log(np.abs(base)))
+        if np.any(exponent < 0):
+            self._watch_divisor(base)
+        if np.any(exponent % 1):
+            self._watch_range(base, 0, math.inf)
+        return super().raised(base, exponent)
+
+    def gap(self, relation: t.Relation, frame: Frame) -> Array:
+        values = super().gap(relation, frame)
+        self._watch_switch(values)
+        return values
+
+    def call(self, name: str, arguments: list[Array]) -> Array:
+        values, last = super().call(name, arguments), arguments[-1]
+        if name in _SWITCHES or name in _COMPARING:
+            self._watch_switch(last - arguments[0] if name in _COMPARING else last)
+        elif name in _RANGES:
+            self._watch_range(last, *_RANGES[name])
+        if name in ("exp", "gamma"):
+            self._watch_growth(last if name == "exp" else last * np.log1p(np.abs(last)))
+        if name in ("exp", "erfc") and _varies(last) and not _ordinary(values).any():
+            self._troubles.append("the integrand rests on a rare event")
+        if np.isnan(values).all() and not any(np.isnan(each).any() for each in arguments):
+            raise Suspect(f"{name} has no value under the average")
+        return values
+
+    def _with_far_samples(self, law: t.Domain, columns: range) -> Array:
+        values = self._draw(law, columns)[..., : len(_SCALES)]
+        if not isinstance(law, t.Normal | t.Gaussian):
+            return np.ascontiguousarray(values)
+        values = values * _SCALES
+        self._square_radius = self._square_radius + (values**2).reshape(-1, REPLICATES, len(_SCALES)).sum(
+            axis=0
+        )
+        return values
+
+    def _watch_poles(self, values: Array) -> None:
+        if self._near_a_pole and _varies(values):
+            sizes = _sizes(values)
+            if int(sizes.argmax()) in self._near_a_pole and _tail_index(sizes) < 1.6:
+                raise Suspect("the integrand has a pole with a heavy tail, so its mean may not exist")
+
+    def _watch_switch(self, values: Array) -> None:
+        if _varies(values) and np.ptp(ordinary := _ordinary(values)) > 0:
+            fewest = min(np.count_nonzero(ordinary > 0), np.count_nonzero(ordinary <= 0))
+            if fewest < FEWEST_EVENTS:
+                self._troubles.append("the integrand rests on a rare event")
+
+    def _watch_divisor(self, values: Array) -> None:
+        if not _varies(values):
+            return
+        if (values > 0).any() and (values < 0).any():
+            raise Suspect("a divisor changes its sign under the average, so the mean may not exist")
+        smallest = np.argpartition(_sizes(values), 8)[:8]
+        radii = np.broadcast_to(self._square_radius, (REPLICATES, len(_SCALES)))
+        # A divisor that is small only far out is no pole, but a growing factor.
+        self._near_a_pole.update(smallest[_sizes(radii)[smallest] <= 2 * _sizes(radii).mean() + 3].tolist())
+        if ((np.abs(values) < np.exp(-0.4 * radii)) & (radii > 200)).any():
+            raise Suspect("a divisor falls about as fast as the Gaussian density")
+
+    def _watch_range(self, values: Array, low: float, high: float) -> None:
+        if _varies(values) and ((values < low - 1e-9) | (values > high + 1e-9)).any():
+            raise Suspect("the integrand is undefined for some values of its variables")
+
+    def _watch_growth(self, logarithm: Array) -> None:
+        """exp(c r^2) has a Gaussian mean only if c < 1/2, and a variance only if c < 1/4."""
+        far = slice(-4, None)
+        if not _varies(logarithm) or not self._square_radius.any():
+            return
+        rates = logarithm[..., far] / self._square_radius[..., far]
+        if (rates > 0.4).any():
+            raise Suspect("the integrand grows about as fast as the Gaussian density falls")
+        if (rates > 0.2).any():
+            self._troubles.append("the integrand grows too fast to have a variance")
+
+
+def _varies(values: Array) -> bool:
+    return bool(values.ndim and values.shape[-1] > 1)
+
+
+def _ordinary(values: Array) -> Array:
+    return values[..., :ORDINARY] if _varies(values) else values
+
+
+def _sizes(values: Array) -> Array:
+    return np.abs(values[..., :ORDINARY]).reshape(-1, REPLICATES * ORDINARY)[0]
+
+
+def _tail_index(sizes: Array, count: int = 48) -> float:
+    """Hill's estimate, from the largest values, of the a in P(size > s) ~ s^-a."""
+    largest = np.sort(sizes)[-count - 1 :]
+    if not 0 < largest[0] < largest[-1]:
+        return math.inf
+    return float(1 / np.mean(np.log(largest[1:]) - np.log(largest[0])))
