@@ -3,11 +3,11 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from flint import arb, ctx
 
-from numeric.precise.evaluator import DEFAULT_BUDGET, SIGNS, Environment, Evaluator, Quality
+from numeric.precise.evaluator import DEFAULT_BUDGET, SIGNS, Environment, Evaluator
 from numeric.precise.outcomes import Divergent, DivisionByZero, Imprecise, NoValue, Undefined
 from numeric.precise.reals import (
     Real,
@@ -57,7 +57,7 @@ class Comparer:
 
     digits: int = DIGITS
     budget: float = DEFAULT_BUDGET
-    cache: dict[Hashable, tuple[Real, Quality]] = field(default_factory=dict)
+    cache: dict[Hashable, Any] = field(default_factory=dict)
 
     def judge(self, condition: t.Node, point: Point) -> Finding:
         """`condition` is a Relation or a Predicate."""
@@ -109,10 +109,8 @@ def _side(evaluator: Evaluator, side: t.Node, other: t.Node, env: Environment) -
     except Divergent as error:
         if not any(part == t.INFINITY for part in (other, getattr(other, "operand", None))):
             raise
-        if not isinstance(side, t.Binder | t.Average):
-            raise NoValue("a divergent part of a formula is compared with oo") from None
-        if not error.sign:
-            raise
+        if error.source is not side or not error.sign:
+            raise NoValue(f"{error}, but the sign of the whole side is not known") from None
         return error.sign * arb.pos_inf()
     return value if is_infinite(value) else finite(value)
 

@@ -14,6 +14,7 @@ from numeric.precise.primitives import is_pole, whole_number
 from numeric.precise.reals import (
     ONE,
     Estimate,
+    Quality,
     Real,
     Vector,
     as_integer,
@@ -49,18 +50,6 @@ class Environment:
 
 
 @dataclass
-class Quality:
-    """The fewest digits that a method reached, relative to its terms, and whether one extrapolated."""
-
-    digits: float = float("inf")
-    extrapolated: bool = False
-
-    def include(self, other: "Quality") -> None:
-        self.digits = min(self.digits, other.digits)
-        self.extrapolated |= other.extrapolated
-
-
-@dataclass
 class Evaluator:
     """One evaluation: the digits that methods aim at, and the work that they may do.
 
@@ -69,7 +58,7 @@ class Evaluator:
 
     digits: int
     budget: float = DEFAULT_BUDGET
-    cache: dict[Hashable, tuple[Real, Quality]] = field(default_factory=dict)
+    cache: dict[Hashable, Any] = field(default_factory=dict)
     work: float = 0
     depth: int = 0
     quality: Quality = field(default_factory=Quality)

@@ -84,8 +84,8 @@ def depends(tree: t.Node, variable: t.Variable) -> bool:
     return variable in free_variables(tree)
 
 
-def distinct_nodes(tree: t.Node) -> Iterator[t.Node]:
-    """Each node once, children first, and not the domains of variables."""
+def distinct_nodes(tree: t.Node, into: Callable[[t.Node], bool] = lambda _: True) -> Iterator[t.Node]:
+    """Each node once, children first. It goes below those that `into` allows, but never into a domain."""
     seen: set[t.Node] = set()
     pending = [(tree, False)]
     while pending:
@@ -95,8 +95,19 @@ def distinct_nodes(tree: t.Node) -> Iterator[t.Node]:
         elif current not in seen:
             seen.add(current)
             pending.append((current, True))
-            if not isinstance(current, t.Variable):
+            if not isinstance(current, t.Variable) and into(current):
                 pending.extend((child, False) for child in t.children(current))
+
+
+def nesting(tree: t.Node) -> int:
+    """How many integrals, averages and infinite sums lie one inside another."""
+    depths: dict[t.Node, int] = {}
+    for part in distinct_nodes(tree):
+        own = isinstance(part, t.Integral | t.Average) or (
+            isinstance(part, t.Sum) and part.upper == t.INFINITY
+        )
+        depths[part] = own + max((depths.get(child, 0) for child in t.children(part)), default=0)
+    return depths[tree]
 
 
 def factors_of(tree: t.Node) -> list[t.Node]:

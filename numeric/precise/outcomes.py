@@ -23,6 +23,8 @@ class Divergent(NoValue):
     def __init__(self, reason: str, sign: int = 0) -> None:
         super().__init__(reason)
         self.sign = sign
+        # The sum or integral of which `sign` speaks.
+        self.source: object = None
 
 
 class Unknown(NoValue):

@@ -57,8 +57,10 @@ def _integer_power(base: Real, n: int) -> Real:
         if base.q == 1 and n * base.height_bits() > LARGEST_POWER_BITS:
             raise Unknown(f"the number {to_text(base)}^{to_text(fmpq(n))} is too large to work with")
         base = arb(base)
-    if base > 0 or base < 0:
+    if base > 0:
         return base**n
+    if base < 0:
+        return -((-base) ** n) if n % 2 else (-base) ** n
     bound = magnitude(base) ** n
     return bound.union(-bound if n % 2 else 0)
 
@@ -169,7 +171,7 @@ def _double_factorial(x: Real) -> Real:
 
 
 def binomial(a: Real, k: Real) -> Real:
-    if not (is_exact(a) and is_exact(k)) and k > -1 and a - k > -1 and a > -1:
+    if not is_exact(k) and k > -1 and a - k > -1 and a > -1:
         return arb(a + 1).gamma() * arb(k + 1).rgamma() * arb(a - k + 1).rgamma()
     count = as_integer(k)
     if count is None:
@@ -242,9 +244,10 @@ FUNCTIONS: dict[str, Callable[..., Real]] = {
     "harmonic_dim": _harmonic_dimension,
 }
 
-# What differentiation adds to them: the slopes of abs and of step, which have no value at 0.
+# What this lane adds to them. The first two are the slopes of abs and of step, which have no value at 0.
 DERIVED: dict[str, Callable[..., Real]] = {
     "side": _side,
     "flat": lambda u: 0 * _side(u),
     "polygamma": _polygamma,
+    "real_rf": lambda a, n: arb(a).rising(n),
 }

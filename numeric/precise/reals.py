@@ -40,6 +40,18 @@ class Estimate:
 NOTHING = Estimate(ZERO, ZERO)
 
 
+@dataclass
+class Quality:
+    """The fewest digits that a method reached, relative to its terms, and whether one extrapolated."""
+
+    digits: float = float("inf")
+    extrapolated: bool = False
+
+    def include(self, other: "Quality") -> None:
+        self.digits = min(self.digits, other.digits)
+        self.extrapolated |= other.extrapolated
+
+
 def bits_for(digits: int) -> int:
     """Twice the digits, since a root or a singular end of an integral halves them."""
     return 7 * digits + 32

@@ -1,0 +1,81 @@
+"""Splits an average over several variables into averages over one random vector each."""
+
+from typing import TYPE_CHECKING
+
+from numeric.precise.averages.forms import Block, is_plain, may_blow_up
+from numeric.precise.averages.reduction import block_average
+from numeric.precise.integrals import integral
+from numeric.precise.nodes import Axis, Known, call, factors_of, product_of
+from numeric.precise.outcomes import Divergent, Unknown
+from numeric.precise.primitives import whole_number
+from numeric.precise.program import specialise
+from numeric.precise.reals import ONE, Estimate, magnitude
+from symbolic.language import tree as t
+from symbolic.language.substitution import free_variables
+
+if TYPE_CHECKING:
+    from numeric.precise.evaluator import Environment, Evaluator
+
+
+def average(ev: "Evaluator", tree: t.Average, env: "Environment") -> Estimate:
+    try:
+        return _average(ev, tree.body, env, tree.variables)
+    except Divergent:
+        raise Divergent("an average does not converge absolutely") from None
+
+
+def _average(
+    ev: "Evaluator", body: t.Node, env: "Environment", variables: tuple[t.Variable, ...]
+) -> Estimate:
+    body = specialise(ev, body, env, variables)
+    variables = tuple(each for each in variables if each in free_variables(body))
+    if isinstance(body, Known):
+        return Estimate(body.value, magnitude(body.value))
+    if len(variables) == 1 and isinstance(variables[0].domain, t.Uniform):
+        return integral(ev, Axis(body, variables[0], t.ZERO, t.ONE), env)
+    apart = [each for each in variables if not is_plain(each, body, variables)]
+    if len(variables) == 1 or not apart:
+        return block_average(ev, body, env, Block({each: _dimension(ev, each, env) for each in variables}))
+    groups = _independent_groups(factors_of(body), variables)
+    if len([used for used, _ in groups if used]) == 1:
+        return _nested(ev, body, env, apart[0], tuple(each for each in variables if each != apart[0]))
+    total = Estimate(ONE, ONE)
+    for used, factors in groups:
+        part = _average(ev, product_of(factors), env, tuple(each for each in variables if each in used))
+        total = Estimate(total.value * part.value, total.size * part.size)
+    return total
+
+
+def _dimension(ev: "Evaluator", variable: t.Variable, env: "Environment") -> int:
+    if isinstance(variable.domain, t.Gaussian | t.Sphere):
+        return whole_number(ev.value(variable.domain.dimension, env), 1, "a dimension")
+    return 1
+
+
+def _independent_groups(
+    factors: list[t.Node], variables: tuple[t.Variable, ...]
+) -> list[tuple[set[t.Variable], list[t.Node]]]:
+    groups: list[tuple[set[t.Variable], list[t.Node]]] = []
+    for factor in factors:
+        used = set(free_variables(factor)).intersection(variables)
+        linked = [group for group in groups if group[0] & used]
+        groups = [group for group in groups if not group[0] & used]
+        groups.append(
+            (used.union(*(each for each, _ in linked)), [factor, *(f for _, fs in linked for f in fs)])
+        )
+    return groups
+
+
+def _nested(
+    ev: "Evaluator", body: t.Node, env: "Environment", outer: t.Variable, inner: tuple[t.Variable, ...]
+) -> Estimate:
+    inside, outside = [], []
+    for factor in factors_of(body):
+        (outside if set(inner).isdisjoint(free_variables(factor)) else inside).append(factor)
+    if outside and may_blow_up(product_of(outside)):
+        # An inner average of 0 would hide it.
+        try:
+            _average(ev, call("abs", product_of(outside)), env, (outer,))
+        except Divergent:
+            raise Unknown("a factor of an average is not integrable by itself") from None
+    return _average(ev, product_of([*outside, t.Average(product_of(inside), inner)]), env, (outer,))

@@ -1,0 +1,182 @@
+"""Integrals: split at their landmarks, with a method for each kind of infinite tail."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from flint import arb, ctx
+
+from numeric.precise.extrapolation import aitken, is_settling, last_with_error, window
+from numeric.precise.landmarks import landmarks
+from numeric.precise.nodes import Axis, distinct_nodes, nesting
+from numeric.precise.outcomes import Divergent, Imprecise, Unknown
+from numeric.precise.program import Program, RealFunction, attempt, specialise
+from numeric.precise.quadrature import Piece, between, integrate
+from numeric.precise.reals import (
+    NOTHING,
+    ONE,
+    ZERO,
+    Estimate,
+    Real,
+    is_infinite,
+    log10,
+    magnitude,
+    may_vanish,
+    radius,
+    tolerance,
+    widened,
+)
+from numeric.precise.signals import polynomial
+from symbolic.language import tree as t
+
+if TYPE_CHECKING:
+    from numeric.precise.evaluator import Environment, Evaluator
+
+# The digits that a quadrature aims at with one or more others inside it.
+NESTED_DIGITS = (16, 8)
+_OSCILLATING_DIGITS = 24
+_FARTHEST = 300
+
+
+def digits_for(tree: t.Node) -> int | None:
+    """Fewer for a quadrature or a series with others inside, as their costs multiply."""
+    depth = nesting(tree)
+    return NESTED_DIGITS[min(depth, len(NESTED_DIGITS)) - 1] if depth else None
+
+
+def integral(ev: "Evaluator", tree: t.Integral, env: "Environment") -> Estimate:
+    lower, upper = ev.value(tree.lower, env), ev.value(tree.upper, env)
+    if lower == upper:
+        return NOTHING
+    if not (lower < upper or lower > upper):
+        raise Imprecise("the bounds of an integral cannot be told apart")
+    sign, (lower, upper) = (1, (lower, upper)) if lower < upper else (-1, (upper, lower))
+    body = specialise(ev, tree.body, env, [tree.variable])
+    with ev.approximating(digits_for(body)):
+        try:
+            integrand = Integrand(ev, body, env, tree.variable, absolute=isinstance(tree, Axis))
+            return integrand.over(lower, upper).times(sign)
+        except Divergent as error:
+            error.sign *= sign
+            raise
+
+
+@dataclass
+class Integrand:
+    """`body` is specialised. If `absolute`, it may not converge by oscillation alone."""
+
+    ev: "Evaluator"
+    body: t.Node
+    env: "Environment"
+    variable: t.Variable
+    absolute: bool = False
+
+    def over(self, lower: Real, upper: Real) -> Estimate:
+        function = Program(self.ev, self.body, self.env, self.variable)
+        marks = landmarks(self.ev, self.body, self.env, self.variable, lower, upper)
+        inner = [mark for mark in marks if not is_infinite(mark)]
+        pieces, beyond = between(function, inner), NOTHING
+        for end, anchor, side in ((lower, inner[0], -1), (upper, inner[-1], 1)):
+            if is_infinite(end):
+                more, rest = self._tail(_outwards(function, anchor, side), 1 + magnitude(anchor))
+                pieces, beyond = pieces + more, beyond + rest
+        return integrate(pieces, self.ev.digits) + beyond
+
+    def _tail(self, function: RealFunction, scale: Real) -> tuple[list[Piece], Estimate]:
+        """The integral over [0, oo): pieces that are still to be integrated, and the rest."""
+        if cut := _rapid_decay(function, self.ev.digits):
+            return cut
+        if rate := self._frequency():
+            if self.absolute:
+                raise Unknown("an average has an oscillating tail that decays slowly")
+            return [], self._oscillating(function, rate)
+        return [
+            Piece(function, ZERO, scale),
+            Piece(lambda u: function(scale / u) * scale / (u * u), ZERO, ONE),
+        ], NOTHING
+
+    def _frequency(self) -> Real:
+        """A bound on the frequencies far out, were each sine a factor once."""
+        total = arb(0)
+        for part in distinct_nodes(self.body):
+            if isinstance(part, t.Call) and part.function in ("sin", "cos"):
+                line = polynomial(part.arguments[0], self.variable)
+                if line is not None and line.degree() > 1:
+                    raise Unknown("a tail oscillates ever faster")
+                total += 0 if line is None else magnitude(line[1])
+        return None if total.is_zero() else magnitude(total)
+
+    def _oscillating(self, function: RealFunction, rate: Real) -> Estimate:
+        """Under a smooth window that falls between L and 2L, the error decays faster than any power of L."""
+        _require_decay(function, rate)
+        digits = min(self.ev.digits, _OSCILLATING_DIGITS)
+
+        def stretch(part: RealFunction, first: int, last: int) -> Estimate:
+            breaks = [radians / rate for radians in range(first, last + 1, 32)]
+            return integrate(between(part, breaks), digits)
+
+        head, estimates = stretch(function, 0, 32), []
+        for radians in (32, 64, 128, 256, 512, 1024):
+            if estimates:
+                head += stretch(function, radians // 2, radians)
+            length = radians / rate
+            faded = stretch(
+                lambda x, length=length: function(x) * window(x / length, digits), radians, 2 * radians
+            )  # type: ignore[misc]
+            estimates.append(widened(head.value + faded.value, faded.size * tolerance(digits)))
+            if len(estimates) > 2 and may_vanish(estimates[-1] - estimates[-2]):
+                break
+        value = last_with_error(estimates, 10)
+        if is_settling(estimates) and radius(value) < head.size * tolerance(8):
+            return Estimate(value, head.size)
+        # What does not oscillate leaves a power of L.
+        improved = aitken(estimates)
+        if (
+            len(improved) < 2
+            or not abs(estimates[-1] - estimates[-2]) < abs(estimates[-2] - estimates[-3]) * 0.9
+        ):
+            raise Unknown("an oscillating tail does not settle")
+        self.ev.quality.extrapolated = True
+        return Estimate(last_with_error(improved, 10), head.size)
+
+
+def _outwards(function: RealFunction, anchor: Real, side: int) -> RealFunction:
+    return (lambda x: function(anchor + x)) if side > 0 else lambda x: function(anchor - x)
+
+
+def _rapid_decay(function: RealFunction, digits: int) -> tuple[list[Piece], Estimate] | None:
+    """If the tail falls faster than x^-20, it is cut where it has become negligible for good."""
+
+    def mass(power: int) -> float | None:
+        x = arb((1037, power - 10))
+        value = attempt(function, x)
+        return None if value is None else log10(value * x)
+
+    farthest = mass(_FARTHEST)
+    if farthest is not None and farthest > -6 * _FARTHEST:
+        return None
+    peak = -float("inf")
+    for power in range(_FARTHEST):
+        here = mass(power)
+        if here is None:
+            return None
+        peak = max(peak, here)
+        if power and here <= peak - digits - 2:
+            later = [found for step in (1, 4, 16) if (found := mass(power + step)) is not None]
+            if all(found <= here for found in later):
+                breaks = [ZERO, *(arb(2) ** each for each in range(2 - power % 2, power + 1, 2))]
+                breaks = [ZERO, *breaks[2:]] if power > 2 and power % 2 else breaks
+                return between(function, breaks), NOTHING.widened(
+                    magnitude(function(breaks[-1]) * breaks[-1]) * 4
+                )
+    return None
+
+
+def _require_decay(function: RealFunction, rate: Real) -> None:
+    def envelope(power: int) -> Real:
+        return max(magnitude(function((arb(2) ** power + step * 0.77) / rate)) for step in range(32))
+
+    near, far = envelope(ctx.prec // 8), envelope(ctx.prec // 2)
+    if far > near * 0.9:
+        raise Divergent("an integrand oscillates without decaying")
+    if not far < near * 0.5:
+        raise Unknown("an oscillating tail may not decay")

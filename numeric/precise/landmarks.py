@@ -1,0 +1,154 @@
+"""The places where an integrand or a term may have a kink, a singularity or a narrow peak.
+
+They are read off the tree, since no set of nodes can be trusted to meet them.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from flint import arb
+
+from numeric.precise.nodes import Known, Placed, depends, distinct_nodes
+from numeric.precise.outcomes import Undefined, Unknown
+from numeric.precise.program import RealFunction, attempt, specialise
+from numeric.precise.reals import ONE, ZERO, Real, is_exact, is_infinite, magnitude, may_vanish, middle
+from numeric.precise.signals import Signal
+from symbolic.language import tree as t
+from symbolic.language.substitution import free_variables
+
+if TYPE_CHECKING:
+    from numeric.precise.evaluator import Environment, Evaluator
+
+_BREAK_AT_ZERO = {"abs", "relu", "step", "sign", "side", "flat", "sqrt", "log"}
+_SIGMOIDS = {"tanh", "erf", "erfc"}
+# A power at least this high is a peak. A change of an exponent by `_STEEP` makes one narrow.
+_HIGH_POWER, _STEEP = 200, 30
+
+
+class _Survey:
+    def __init__(self, ev: "Evaluator", env: "Environment", variable: t.Variable, lower: Real, upper: Real):
+        self.ev, self.env, self.variable = ev, env, variable
+        self.marks = [lower, upper]
+        self.seen: set[t.Node] = set()
+        if is_infinite(lower) and is_infinite(upper):
+            self.mark([ZERO])
+
+    def mark(self, places: list[Real]) -> None:
+        for place in places:
+            self.ev.spend(len(self.marks) / 4)
+            for index, mark in enumerate(self.marks):
+                if place < mark:
+                    if index and self.marks[index - 1] < place:
+                        self.marks.insert(index, place)
+                    break
+
+    def signal(self, tree: t.Node) -> Signal:
+        return Signal(self.ev, tree, self.env, self.variable, list(self.marks))
+
+    def visit(self, tree: t.Node) -> None:
+        """A specialised tree, from the inside out."""
+        for part in distinct_nodes(tree, into=lambda each: not _is_opaque(each)):
+            if _is_opaque(part):
+                self._visit_inside(part)
+            else:
+                self._visit_node(part)
+
+    def _visit_inside(self, opaque: t.Node) -> None:
+        """The parts of an inner binder or of cases that vary with this variable alone."""
+        for part in self._closed_parts(opaque):
+            try:
+                self.visit(specialise(self.ev, part, self.env, [self.variable]))
+            except (Undefined, Unknown):
+                continue  # It lies in a branch that may never be taken.
+
+    def _closed_parts(self, tree: t.Node) -> Iterator[t.Node]:
+        for child in t.children(tree):
+            if isinstance(child, t.Variable) or not depends(child, self.variable):
+                continue
+            closed = all(each == self.variable or each in self.env.bindings for each in free_variables(child))
+            if closed and isinstance(child, t.Relation):
+                yield t.Call("step", (t.difference(child.left, child.right),))
+            elif closed and not isinstance(child, t.Branch | t.Predicate | t.Basis):
+                yield child
+            else:
+                yield from self._closed_parts(child)
+
+    def _visit_node(self, tree: t.Node) -> None:
+        match tree:
+            case t.Call(name, (u,)) if name in _BREAK_AT_ZERO:
+                self._zeros(u)
+            case t.Reciprocal(u) | t.Norm(u):
+                self._zeros(u)
+            case t.Power(base, Known(exponent)):
+                if not (is_exact(exponent) and exponent.q == 1 and exponent >= 0):
+                    self._zeros(base)
+                if abs(exponent) > _HIGH_POWER:
+                    self._peaks(base, lambda value: exponent * (magnitude(value) + arb(2) ** -9999).log())
+            case t.Call("min" | "max" | "delta", (a, b)):
+                self._zeros(t.difference(a, b))
+            case t.Call("asin" | "acos", (u,)):
+                signal = self.signal(u)
+                self.mark([*signal.crossings(ONE), *signal.crossings(-ONE)])
+            case t.Call("floor", (u,)):
+                signal = self.signal(u)
+                self.mark([place for level in signal.whole_levels() for place in signal.crossings(level)])
+            case t.Call("exp", (u,)):
+                self._peaks(u, lambda value: value)
+            case t.Call(name, (u,)) if name in _SIGMOIDS:
+                signal = self.signal(u)
+                for centre in signal.crossings(ZERO):
+                    self._surround(centre, signal.function)
+
+    def _zeros(self, tree: t.Node) -> None:
+        if tree in self.seen:
+            return
+        self.seen.add(tree)
+        match tree:
+            case (
+                Known() | t.Reciprocal() | t.Call("exp" | "sqrt" | "abs" | "relu" | "gamma" | "erfc" | "step")
+            ):
+                pass
+            case t.Multiply() | t.Negative() | t.Norm():
+                for child in t.children(tree):
+                    self._zeros(child)
+            case t.Power(base, _):
+                self._zeros(base)
+            case _:
+                self.mark(self.signal(tree).crossings(ZERO))
+
+    def _peaks(self, tree: t.Node, logarithm: RealFunction) -> None:
+        """Of the factor exp(logarithm(tree))."""
+        signal = self.signal(tree)
+        ends = [end for end in (self.marks[0], self.marks[-1]) if not is_infinite(end)]
+        inside = [turn for turn in signal.turns() if self.marks[0] < turn < self.marks[-1]]
+        for centre in [*ends, *inside]:
+            self._surround(centre, lambda x: logarithm(signal.function(x)), falling=True)
+
+    def _surround(self, centre: Real, function: RealFunction, falling: bool = False) -> None:
+        """Marks at distances that grow from the width of a narrow feature to that of the range."""
+        top = attempt(function, arb(centre))
+        if top is None or centre < self.marks[0] or centre > self.marks[-1]:
+            return
+        for end in (self.marks[0], self.marks[-1]):
+            reach = (
+                (1 + magnitude(centre)) * (1 if end > 0 else -1) if is_infinite(end) else (end - centre) / 4
+            )
+            for _ in range(0 if may_vanish(reach) else 200):
+                value = attempt(function, middle(centre + reach))
+                if value is None or not (top - value if falling else abs(top - value)) > _STEEP:
+                    break
+                reach /= 4
+                self.mark([centre, middle(centre + 2 * reach)])
+
+
+def _is_opaque(tree: t.Node) -> bool:
+    return isinstance(tree, t.Binder | t.Average | t.Cases | Placed)
+
+
+def landmarks(
+    ev: "Evaluator", tree: t.Node, env: "Environment", variable: t.Variable, lower: Real, upper: Real
+) -> list[Real]:
+    """The bounds of a specialised tree's variable and the landmarks between them, in order."""
+    survey = _Survey(ev, env, variable, lower, upper)
+    survey.visit(tree)
+    return survey.marks

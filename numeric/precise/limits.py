@@ -1,0 +1,160 @@
+"""Limits, from values ever closer to the target. They are marked as extrapolated, and so refute nothing."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from flint import arb, ctx, fmpq
+
+from numeric.precise.extrapolation import is_settling, last_with_error, richardson
+from numeric.precise.outcomes import NoValue, OutOfWork, Undefined, Unknown
+from numeric.precise.reals import (
+    Estimate,
+    Real,
+    finite,
+    is_infinite,
+    magnitude,
+    may_vanish,
+    radius,
+    sign_of,
+    tolerance,
+)
+from symbolic.language import tree as t
+
+if TYPE_CHECKING:
+    from numeric.precise.evaluator import Environment, Evaluator
+
+# The target is approached to 10^-3, 10^-6, ...
+_EXPONENTS = (3, 6, 12, 24, 48, 96)
+# Irregular, so that nothing periodic looks constant.
+_OFFSETS = (7, 12, 29, 58, 101, 167)
+_LARGEST_ROOT = 12
+_SEARCHED = 64
+# The value at the n-th step towards the target, or at the first allowed one after it; and that step.
+Approach = Callable[[int], tuple[int, Real]]
+
+
+def limit(ev: "Evaluator", tree: t.Limit, env: "Environment") -> Real:
+    ev.quality.extrapolated = True
+    target = ev.value(tree.target, env)
+    estimates = [
+        _one_sided(ev, _approach(ev, tree, env, target, side), tree.superior)
+        for side in _sides(ev, tree, env, target)
+    ]
+    if not estimates:
+        raise Undefined("the target of a limit cannot be approached")
+    first, last = estimates[0].value, estimates[-1].value
+    if tree.superior:
+        return (
+            first
+            if first > last or is_infinite(first)
+            else last
+            if is_infinite(last)
+            else arb(first).max(last)
+        )
+    if first < last or first > last:
+        raise Undefined("the limits from the two sides differ")
+    if is_infinite(first):
+        return first
+    return ev.accept(Estimate(arb(first).union(last), estimates[0].size))
+
+
+def _sides(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real) -> list[int]:
+    if is_infinite(target):
+        return [sign_of(target)]
+    domain = tree.variable.domain
+    assert isinstance(domain, t.Interval)
+    sides = [-1] if domain.lower is None or ev.value(domain.lower, env) < target else []
+    sides += [1] if domain.upper is None or ev.value(domain.upper, env) > target else []
+    near = fmpq(1, 10**20)
+    return [
+        s
+        for s in sides
+        if all(ev.holds(each, env.bind(tree.variable, target + s * near)) for each in tree.along)
+    ]
+
+
+def _approach(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real, side: int) -> Approach:
+    whole = isinstance(tree.variable.domain, t.Interval) and tree.variable.domain.integer
+
+    def value(start: int) -> tuple[int, Real]:
+        for step in range(start, start + _SEARCHED):
+            distance = fmpq(step) if whole and is_infinite(target) else step * fmpq(1009, 1013)
+            inside = env.bind(
+                tree.variable, side * distance if is_infinite(target) else target + side / distance
+            )
+            if all(ev.holds(condition, inside) for condition in tree.along):
+                return step, finite(ev.value(tree.body, inside))
+        raise Unknown("no point near the target of a limit meets the conditions")
+
+    return value
+
+
+def _one_sided(ev: "Evaluator", approach: Approach, superior: bool) -> Estimate:
+    values = _far_values(ev, approach)
+    if len(values) < 3:
+        return _by_richardson(approach, superior)
+    size = max(
+        map(magnitude, values[-3:] if not may_vanish(values[-1] * 1000 - values[-2] * 999) else values)
+    )
+    if is_settling(values):
+        return Estimate(
+            last_with_error(values, 1), max(size, magnitude(values[0])) if _falls(values) else size
+        )
+    if all(
+        later / earlier > 1.5 for earlier, later in pairwise(values[-3:]) if not may_vanish(earlier)
+    ) and not any(map(may_vanish, values[-3:])):
+        return Estimate(sign_of(values[-1]) * arb.pos_inf(), size)
+    if superior:
+        return _bounded(approach, _EXPONENTS[: len(values)])
+    raise Unknown("the values near the target of a limit do not settle")
+
+
+def _falls(values: list[Real]) -> bool:
+    return bool(magnitude(values[-1]) * 4 < magnitude(values[-2])) or may_vanish(values[-1])
+
+
+def _far_values(ev: "Evaluator", approach: Approach) -> list[Real]:
+    """As many rungs of the ladder as can be had, and as are not lost in their errors."""
+    values: list[Real] = []
+    for exponent, offset in zip(_EXPONENTS, _OFFSETS, strict=True):
+        before = ev.work
+        try:
+            with ctx.extraprec(0 if ev.quality.digits < float("inf") else 12 * exponent):
+                value = approach(10**exponent + offset)[1]
+        except (Unknown, OutOfWork):
+            break
+        if len(values) > 2 and radius(value) > magnitude(values[-1] - values[-2]):
+            break
+        values.append(value)
+        close = len(values) > 3 and abs(value - values[-2]) < abs(value) * tolerance(ev.digits)
+        if close or (len(values) > 2 and ev.work - before > 20_000):
+            break
+    return values
+
+
+def _by_richardson(approach: Approach, superior: bool) -> Estimate:
+    """Where only small steps are within reach: a polynomial in step^(-1/2)."""
+    steps, values = zip(*(approach(root * root) for root in range(3, _LARGEST_ROOT + 1)), strict=True)
+    estimates = richardson([arb(step).rsqrt() for step in steps], values)
+    value, size = last_with_error(estimates, 10), max(map(magnitude, values))
+    if not radius(value) < size * tolerance(2 if superior else 5):
+        raise Unknown("the values near the target of a limit do not settle")
+    return Estimate(value, size)
+
+
+def _bounded(approach: Approach, exponents: tuple[int, ...]) -> Estimate:
+    """A wide ball for the upper limit of what oscillates, or falls too slowly, but does not grow."""
+    try:
+        rungs = [
+            [approach(10**exponent + offset)[1] for offset in _OFFSETS * 1] for exponent in exponents[-3:]
+        ]
+    except NoValue:
+        raise Unknown("the values near the target of a limit do not settle") from None
+    heights = [max(map(magnitude, rung)) for rung in rungs]
+    steady = all(
+        magnitude(max(rung, key=magnitude) - value) * 100 < heights[-1] for rung in rungs for value in rung
+    )
+    if heights[-1] > max(heights[:-1]) * (1 if steady else 1.4):
+        raise Unknown("the values near the target of a limit may grow")
+    return Estimate(arb(0, 2 * max(heights)), max(heights))

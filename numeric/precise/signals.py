@@ -1,0 +1,231 @@
+"""Where a function of one variable crosses a level or turns: in closed form where there is one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from flint import arb, arb_poly, ctx
+
+from numeric.precise.nodes import Known
+from numeric.precise.outcomes import Unknown
+from numeric.precise.program import Program, RealFunction, attempt
+from numeric.precise.reals import ONE, Real, as_integer, is_exact, is_infinite, may_vanish, middle
+from symbolic.language import tree as t
+
+if TYPE_CHECKING:
+    from numeric.precise.evaluator import Environment, Evaluator
+
+MOST_CROSSINGS = 300
+_GRID = 24
+
+
+def polynomial(tree: t.Node, variable: t.Variable) -> Any | None:
+    """A specialised tree as an `arb_poly`, if it is one of low degree."""
+    match tree:
+        case Known(value):
+            return arb_poly([value])
+        case t.Variable() if tree == variable:
+            return arb_poly([0, 1])
+        case t.Negative(operand):
+            inner = polynomial(operand, variable)
+            return None if inner is None else -inner
+        case t.Power(base, Known(exponent)) if is_exact(exponent) and exponent in (0, 1, 2):
+            inner = polynomial(base, variable)
+            return None if inner is None else inner ** int(exponent.p)
+        case t.Add(parts) | t.Multiply(parts):
+            total = arb_poly([isinstance(tree, t.Multiply) * 1])
+            for part in parts:
+                if (inner := polynomial(part, variable)) is None:
+                    return None
+                total = total + inner if isinstance(tree, t.Add) else total * inner
+            return total
+    return None
+
+
+def linear_parts(tree: t.Node, factor: Real = ONE) -> list[tuple[Real, t.Node | None]]:
+    """A specialised tree as Σ coefficient * part, where None stands for 1."""
+    match tree:
+        case Known(value):
+            return [(factor * value, None)]
+        case t.Negative(operand):
+            return linear_parts(operand, -factor)
+        case t.Add(terms):
+            return [part for term in terms for part in linear_parts(term, factor)]
+        case t.Multiply(factors):
+            varying = [each for each in factors if not isinstance(each, Known)]
+            if len(varying) == 1:
+                for each in factors:
+                    factor = factor * each.value if isinstance(each, Known) else factor
+                return linear_parts(varying[0], factor)
+    return [(factor, tree)]
+
+
+@dataclass(frozen=True)
+class Wave:
+    """offset + amplitude * cos(rate * x - phase)."""
+
+    offset: Real
+    amplitude: Real
+    rate: Real
+    phase: Real
+
+    def places(self, angles: list[Real], lower: Real, upper: Real) -> list[Real]:
+        turn = 2 * arb.pi()
+        first, last = sorted(float((self.rate * end - self.phase) / turn) for end in (lower, upper))
+        if not last - first < MOST_CROSSINGS / 2:
+            raise Unknown("an integrand or a term has too many kinks")
+        turns = range(int(first) - 2, int(last) + 3)
+        return [(angle + self.phase + turn * whole) / self.rate for whole in turns for angle in angles]
+
+
+def _wave(tree: t.Node, variable: t.Variable) -> Wave | None:
+    weights = {"cos": arb(0), "sin": arb(0), "": arb(0)}
+    arguments = set()
+    for coefficient, part in linear_parts(tree):
+        if part is None:
+            weights[""] += coefficient
+        elif isinstance(part, t.Call) and part.function in weights:
+            weights[part.function] += coefficient
+            arguments.add(part.arguments[0])
+        else:
+            return None
+    line = polynomial(arguments.pop(), variable) if len(arguments) == 1 else None
+    if line is None or line.degree() != 1 or may_vanish(line[1]):
+        return None
+    cosine, sine = weights["cos"].mid(), weights["sin"].mid()
+    return Wave(
+        weights[""], (cosine * cosine + sine * sine).sqrt(), line[1], arb.atan2(sine, cosine) - line[0]
+    )
+
+
+class Signal:
+    """A specialised tree between two bounds. `marks` are places that a scan must look at."""
+
+    def __init__(
+        self, ev: "Evaluator", tree: t.Node, env: "Environment", variable: t.Variable, marks: list[Real]
+    ) -> None:
+        self._source = ev, tree, env, variable
+        self._marks = marks
+        shape = polynomial(tree, variable)
+        self._parabola = shape if shape is not None and shape.degree() <= 2 else None
+        self._wave = _wave(tree, variable) if shape is None else None
+        ev.spend(40)
+
+    @cached_property
+    def function(self) -> RealFunction:
+        return self._parabola if self._parabola is not None else Program(*self._source)
+
+    def crossings(self, level: Real) -> list[Real]:
+        """Where it meets the level. Some of the places may lie outside the bounds."""
+        if self._parabola is not None:
+            return _parabola_roots(self._parabola - arb_poly([level]))
+        if self._wave is not None:
+            return self._wave_crossings(self._wave, level)
+        found = [x for x, value in self.samples if may_vanish(value - level)][:MOST_CROSSINGS]
+        if len(found) == len(self.samples):
+            return []
+        for (left, before), (right, after) in pairwise(self.samples):
+            if (before - level) * (after - level) < 0:
+                found.append(_root(lambda x: self.function(x) - level, left, right))
+        return found
+
+    def _wave_crossings(self, wave: Wave, level: Real) -> list[Real]:
+        if may_vanish(wave.amplitude) or abs(level - wave.offset) > wave.amplitude:
+            return []
+        cosine = (level - wave.offset) / wave.amplitude
+        angle = cosine.acos() if abs(cosine) < 1 else arb(0) if cosine > 0 else arb.pi()
+        return wave.places([angle, -angle], self._marks[0], self._marks[-1])
+
+    def turns(self) -> list[Real]:
+        if self._parabola is not None:
+            return _parabola_roots(self._parabola.derivative())
+        if self._wave is not None:
+            return self._wave.places([arb(0), arb.pi()], self._marks[0], self._marks[-1])
+        return self._scan[1]
+
+    @property
+    def samples(self) -> list[tuple[Real, Real]]:
+        return self._scan[0]
+
+    @cached_property
+    def _scan(self) -> tuple[list[tuple[Real, Real]], list[Real]]:
+        """Values on a grid and at the turning points between its nodes, and those points."""
+        grid = [x for lower, upper in pairwise(self._marks) for x in _grid(lower, upper)]
+        samples = [(x, value) for x in grid if (value := attempt(self.function, x)) is not None]
+        turns = [
+            _turn(self.function, left[0], right[0], 1 if centre[1] > left[1] else -1)
+            for left, centre, right in zip(samples, samples[1:], samples[2:], strict=False)
+            if (centre[1] - left[1]) * (centre[1] - right[1]) > 0
+        ]
+        samples += [(x, value) for x in turns if (value := attempt(self.function, x)) is not None]
+        return sorted(samples, key=lambda sample: sample[0]), turns
+
+    def whole_levels(self) -> range:
+        """The integers between its least and greatest value."""
+        values = [middle(value) for _, value in self.samples] or [arb(0)]
+        if not max(values) - min(values) < MOST_CROSSINGS:
+            raise Unknown("an integrand or a term has too many jumps")
+        least, greatest = (as_integer(value.floor()) or 0 for value in (min(values), max(values)))
+        return range(least, greatest + 2)
+
+
+def _parabola_roots(parabola: Any) -> list[Real]:
+    c, b, a = parabola[0], parabola[1], parabola[2]
+    if may_vanish(a):
+        return [] if may_vanish(b) else [-c / b]
+    discriminant = b * b - 4 * a * c
+    if may_vanish(discriminant):
+        return [-b / (2 * a)]
+    return [(side * discriminant.sqrt() - b) / (2 * a) for side in (1, -1)] if discriminant > 0 else []
+
+
+def _grid(lower: Real, upper: Real) -> list[Real]:
+    """Even over a finite range, with nodes close to its ends; geometric towards infinity."""
+    if is_infinite(lower) or is_infinite(upper):
+        reaches = [arb(2) ** (power / 2) for power in (-60, *range(-8, 16), *range(16, 130, 6))]
+        far = (
+            [upper - reach for reach in reversed(reaches)]
+            if is_infinite(lower)
+            else [lower + r for r in reaches]
+        )
+        return list(map(middle, far))
+    edge = arb(2) ** -60
+    shares = [edge, *((arb(index) + 0.47) / _GRID for index in range(_GRID)), 1 - edge]
+    return [middle(lower + (upper - lower) * share) for share in shares]
+
+
+def _root(function: RealFunction, left: Real, right: Real) -> Real:
+    """The Illinois method, with a halving every fourth step, which a jump or a pole needs."""
+    before, after = middle(function(left)), middle(function(right))
+    for step in range(4 * ctx.prec):
+        x = middle((left + right) / 2 if step % 4 == 3 else right - after * (right - left) / (after - before))
+        value = attempt(function, x)
+        if value is None or may_vanish(value) or abs(right - left) * 2 ** (ctx.prec - 8) < abs(x):
+            break
+        if value * after < 0:
+            left, before = right, after
+        else:
+            before /= 2
+        right, after = x, middle(value)
+    return x
+
+
+def _turn(function: RealFunction, left: Real, right: Real, sign: int) -> Real:
+    """A golden-section search for the greatest value of sign * function, to about 12 digits."""
+
+    def height(x: Real) -> Real:
+        value = attempt(function, x)
+        return arb.pos_inf() if value is None else middle(sign * value)
+
+    best = middle(left + (right - left) * 0.381966)
+    top = height(best)
+    for _ in range(56):
+        if abs(right - best) < abs(best - left):
+            left, right = right, left
+        x = middle(best + (right - best) * 0.381966)
+        if (value := height(x)) > top:
+            left, best, top = best, x, value
+        else:
+            right = x
+    return best

@@ -1,0 +1,204 @@
+"""Derivatives by Taylor arithmetic on trees.
+
+The coefficients of a product or a composition are built from those of its parts, which they share, so the
+n-th derivative has O(n²) nodes. The rules hold where every part is smooth; at a kink the result is undefined.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache, lru_cache
+
+from numeric.precise.nodes import Known, call, depends, distinct_nodes, product_of, sum_of
+from numeric.precise.outcomes import Unknown
+from numeric.precise.reals import as_integer, is_exact
+from symbolic.language import tree as t
+from symbolic.language.substitution import substitute
+
+HIGHEST_ORDER = 60
+_TWO, _HALF = t.number(2), t.number(Fraction(1, 2))
+
+
+def _plus(terms: Iterable[t.Node]) -> t.Node:
+    return sum_of([term for term in terms if term is not t.ZERO] or [t.ZERO])
+
+
+def _times(*factors: t.Node) -> t.Node:
+    if any(factor is t.ZERO for factor in factors):
+        return t.ZERO
+    return product_of([factor for factor in factors if factor is not t.ONE] or [t.ONE])
+
+
+def _shift(tree: t.Node, by: int) -> t.Node:
+    if isinstance(tree, Known):
+        return Known(tree.value + by)
+    return t.number(tree.value + by) if isinstance(tree, t.Number) else t.Add((tree, t.number(by)))
+
+
+def _is_zero(tree: t.Node) -> bool:
+    return isinstance(tree, t.Number | Known) and bool(tree.value == 0)
+
+
+def _gaussian(u: t.Node) -> t.Node:
+    return t.quotient(_times(_TWO, call("exp", t.Negative(t.Power(u, _TWO)))), call("sqrt", t.PI))
+
+
+def _arcsine(u: t.Node) -> t.Node:
+    return t.Reciprocal(call("sqrt", t.difference(t.ONE, t.Power(u, _TWO))))
+
+
+def _unit_step(u: t.Node) -> t.Node:
+    return _times(_HALF, t.Add((t.ONE, call("side", u))))
+
+
+def _lowered(degree: t.Node, slope: t.Node) -> t.Node:
+    """The slope of a polynomial, which is 0 at degree 0."""
+    if isinstance(degree, t.Number | Known):
+        return t.ZERO if _is_zero(degree) else slope
+    return t.Cases((t.Branch((t.Relation(degree, "==", t.ZERO),), t.ZERO), t.Branch((), slope)))
+
+
+def _zonal(k: t.Node, d: t.Node, u: t.Node) -> t.Node:
+    factor = t.quotient(_times(k, t.Add((k, _shift(d, -2)))), _shift(d, -1))
+    return _lowered(k, _times(factor, call("zonal", _shift(k, -1), _shift(d, 2), u)))
+
+
+# The slope in the last argument.
+_SLOPES: dict[str, Callable[..., t.Node]] = {
+    "sqrt": lambda u: t.quotient(_HALF, call("sqrt", u)),
+    "exp": lambda u: call("exp", u),
+    "log": t.Reciprocal,
+    "abs": lambda u: call("side", u),
+    "relu": _unit_step,
+    **dict.fromkeys(("sign", "step", "side", "flat"), lambda u: call("flat", u)),
+    "floor": lambda u: call("flat", t.difference(u, call("floor", u))),
+    "sin": lambda u: call("cos", u),
+    "cos": lambda u: t.Negative(call("sin", u)),
+    "asin": _arcsine,
+    "acos": lambda u: t.Negative(_arcsine(u)),
+    "atan": lambda u: t.Reciprocal(t.Add((t.ONE, t.Power(u, _TWO)))),
+    "tanh": lambda u: t.difference(t.ONE, t.Power(call("tanh", u), _TWO)),
+    "erf": _gaussian,
+    "erfc": lambda u: t.Negative(_gaussian(u)),
+    "gamma": lambda a: _times(call("gamma", a), call("polygamma", t.ZERO, a)),
+    "rgamma": lambda a: t.Negative(_times(call("rgamma", a), call("polygamma", t.ZERO, a))),
+    "polygamma": lambda order, a: call("polygamma", _shift(order, 1), a),
+    "hermite_prob": lambda n, u: _lowered(n, _times(n, call("hermite_prob", _shift(n, -1), u))),
+    "gegenbauer": lambda n, a, u: _lowered(
+        n, _times(_TWO, a, call("gegenbauer", _shift(n, -1), _shift(a, 1), u))
+    ),
+    "zonal": _zonal,
+}
+
+
+class _Expansion:
+    """`coefficient(tree, k)` is the k-th derivative over k!, as a tree in the same variable."""
+
+    def __init__(self, variable: t.Variable) -> None:
+        self.variable = variable
+        self.coefficient = cache(self._coefficient)
+        self._rule = cache(self._find_rule)
+
+    def _coefficient(self, tree: t.Node, k: int) -> t.Node:
+        if k == 0:
+            return tree
+        if not depends(tree, self.variable):
+            return t.ZERO
+        match tree:
+            case t.Variable():
+                return t.ONE if k == 1 and tree == self.variable else t.ZERO
+            case t.Add(terms):
+                return _plus(self.coefficient(term, k) for term in terms)
+            case t.Negative(operand):
+                return _times(t.number(-1), self.coefficient(operand, k))
+            case t.Multiply((first, *others)):
+                rest = product_of(others or [t.ONE])
+                return _plus(
+                    _times(self.coefficient(first, j), self.coefficient(rest, k - j)) for j in range(k + 1)
+                )
+            case t.Cases(branches):
+                return self._of_cases(branches, k)
+            case t.Average() | t.Sum():
+                return self._under(tree, k)
+            case t.Integral() if not depends(tree.lower, self.variable) and not depends(
+                tree.upper, self.variable
+            ):
+                return self._under(tree, k)
+        # y' = Σ slope * u' gives k y_k = Σ_j j u_j slope_(k - j).
+        return _plus(
+            _times(t.number(Fraction(j, k)), inner, self.coefficient(slope, k - j))
+            for slope, u in self._rule(tree)
+            for j in range(1, k + 1)
+            if (inner := self.coefficient(u, j)) is not t.ZERO
+        )
+
+    def _of_cases(self, branches: tuple[t.Branch, ...], k: int) -> t.Node:
+        borders = [
+            call("flat", t.difference(condition.left, condition.right))
+            for branch in branches
+            for condition in branch.conditions
+            if isinstance(condition, t.Relation) and depends(condition, self.variable)
+        ]
+        inside = t.Cases(
+            tuple(replace(branch, value=self.coefficient(branch.value, k)) for branch in branches)
+        )
+        return _plus([inside, *borders])
+
+    def _under(self, tree: t.Average | t.Binder, k: int) -> t.Node:
+        body = self.coefficient(tree.body, k)
+        if any(isinstance(part, t.Call) and part.function == "flat" for part in distinct_nodes(body)):
+            raise Unknown("the derivative of a jump under an average, a sum or an integral")
+        return t.ZERO if body is t.ZERO else replace(tree, body=body)
+
+    def _find_rule(self, tree: t.Node) -> list[tuple[t.Node, t.Node]]:
+        """The partial derivatives of a node, each with the operand in which it is taken."""
+        match tree:
+            case t.Reciprocal(u):
+                return [(t.Negative(t.Multiply((tree, tree))), u)]
+            case t.Norm(square):
+                return [(t.quotient(_HALF, tree), square)]
+            case t.Power(base, exponent):
+                slope = _lowered(exponent, _times(exponent, t.Power(base, _shift(exponent, -1))))
+                return [(slope, base), (_times(tree, call("log", base)), exponent)]
+            case t.Apply(function, order, argument):
+                return [(t.Apply(function, order + 1, argument), argument)]
+            case t.Call("max" | "min" as name, (a, b)):
+                above, below = _unit_step(t.difference(a, b)), _unit_step(t.difference(b, a))
+                return [(above, a), (below, b)] if name == "max" else [(below, a), (above, b)]
+            case t.Call(name, (*parameters, u)) if name in _SLOPES:
+                if not any(depends(parameter, self.variable) for parameter in parameters):
+                    return [(_SLOPES[name](*parameters, u), u)]
+            case t.Call("rf" | "binomial" as name, (a, Known(count))) if is_exact(count) and as_integer(
+                count
+            ):
+                return [(t.ONE, _written_out(name, a, int(count.p)))]
+            case t.Derivative(body, _, order, point):
+                inner = self.coefficient(body, 1)
+                moved = [] if inner is t.ZERO else [(replace(tree, body=inner), self.variable)]
+                return [(replace(tree, order=_shift(order, 1)), point), *moved]
+            case t.Integral(body, variable, lower, upper):
+                ends = [(substitute(body, {variable: upper}), upper)]
+                ends += [(t.Negative(substitute(body, {variable: lower})), lower)]
+                return [*ends, (self._under(tree, 1), self.variable)]
+        raise Unknown("this lane has no rule for the derivative")
+
+
+def _written_out(name: str, a: t.Node, count: int) -> t.Node:
+    if name == "rf":
+        return t.Multiply(tuple(_shift(a, j) for j in range(count)))
+    return (
+        t.ZERO
+        if count < 0
+        else t.Multiply(tuple(t.quotient(_shift(a, -j), t.number(j + 1)) for j in range(count)))
+    )
+
+
+@lru_cache(maxsize=64)
+def derivative(tree: t.Node, variable: t.Variable, order: int) -> t.Node:
+    if order > HIGHEST_ORDER:
+        raise Unknown(f"a derivative has an order above {HIGHEST_ORDER}")
+    expansion = _Expansion(variable)
+    # The lower orders first, which keeps the recursion shallow.
+    last = [expansion.coefficient(tree, k) for k in range(order + 1)][-1]
+    return last if order < 2 else _times(t.number(math.factorial(order)), last)
