@@ -1,20 +1,13 @@
 """An activation's tree as a function on arrays, with the places where it is not smooth."""
 
-import numpy as np
-from flint import arb
-
-from numeric.arrays import Floats
 from numeric.risk.zonal import Rule, Unit
 from numeric.sampled.function import to_function
 from numeric.spectrum.derivative import differentiate
-from numeric.spectrum.expansion import gegenbauer_expansion
+from numeric.spectrum.expansion import gegenbauer_expansion, kinks
 from numeric.spectrum.lowering import lower
-from numeric.spectrum.normal_form import V
-from numeric.spectrum.parts import parts_of
-from numeric.spectrum.pieces import between_singularities, pieces_of
 from symbolic.language.errors import InputError
 from symbolic.language.substitution import free_variables
-from symbolic.language.tree import Node
+from symbolic.language.tree import REALS, Node, Variable
 
 QUADRATURE_TOLERANCE = 1e-6
 # Products of two values must stay well inside the range of floats.
@@ -29,28 +22,13 @@ def to_unit(activation: Node, dim: int, derivative: bool) -> Unit:
         raise InputError(
             f"the features are 0, or beyond the range of floats: {name} has the mean square {expected:g}"
         )
-    (variable,) = free_variables(activation) or (V,)
-    evaluate = to_function(
-        differentiate(lower(activation), variable) if derivative else activation, [variable]
-    )
-
-    def function(u: Floats) -> Floats:
-        return np.broadcast_to(evaluate(u), u.shape)
-
-    unit = Unit(function, _kinks(activation, dim))
+    (variable,) = free_variables(activation) or (Variable("u", REALS),)
+    tree = differentiate(lower(activation), variable) if derivative else activation
+    unit = Unit(to_function(tree, [variable]), tuple(kinks(activation, dim)))
     rule = Rule.exact_to(0, dim, unit.kinks)
-    if not abs(function(rule.nodes) ** 2 @ rule.weights / expected - 1) < QUADRATURE_TOLERANCE:
+    if not abs(unit.function(rule.nodes) ** 2 @ rule.weights / expected - 1) < QUADRATURE_TOLERANCE:
         raise InputError(
             "it is too steep or too singular to be integrated in double precision",
             "Write a sharp bend as a kink, with relu, step or abs.",
         )
     return unit
-
-
-def _kinks(activation: Node, dim: int) -> tuple[float, ...]:
-    """Those of the even and the odd part, on both sides of 0. A cut where there is no kink does no harm."""
-    pieces = (
-        piece for part in parts_of(activation) for piece in pieces_of(part.within(dim), arb(dim).sqrt())
-    )
-    starts = {float(each.start) for piece in pieces for each in between_singularities(piece)}
-    return tuple(sorted(starts | {-start for start in starts}))

@@ -4,16 +4,17 @@ Small dimensions need thousands of degrees, far more than a table of eigenvalues
 only to the accuracy of the matrices that they fill.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, pairwise
-from math import ceil, comb, pi, sqrt
+from math import ceil, pi, sqrt
 from typing import TypeAlias
 
 import numpy as np
 
 from numeric.arrays import Floats, blocks
+from numeric.spectrum.sphere import multiplicity
 
 FEWEST_DEGREES = 16
 MOST_DEGREES = 2048
@@ -54,7 +55,8 @@ class Rule:
     weights: Floats
 
     @staticmethod
-    def exact_to(degree: int, dim: int, kinks: Sequence[float]) -> "Rule":
+    @lru_cache(maxsize=64)
+    def exact_to(degree: int, dim: int, kinks: tuple[float, ...]) -> "Rule":
         """Gauss–Legendre panels in the angle, where the density is smooth.
 
         None straddles a kink, and they shrink towards it, for a kink may be a branch point such as |u|^1.5.
@@ -114,13 +116,8 @@ def _series(unit: Unit, powers: Powers, dim: int, degree: int) -> tuple[Floats, 
     rule = Rule.exact_to(degree, dim, unit.kinks)
     values = unit.function(rule.nodes) * rule.nodes ** np.transpose(powers)[:, :, None]
     left, right = rule.coefficients(values, degree)
-    return left * _multiplicities(dim, degree) * right, values.prod(axis=0) @ rule.weights
-
-
-def _multiplicities(dim: int, degree: int) -> Floats:
-    """The harmonics of degree k are the homogeneous polynomials less |x|² times those of degree k − 2."""
-    homogeneous = [0, 0, *(comb(dim + k - 1, k) for k in range(degree + 1))]
-    return np.array([homogeneous[k + 2] - homogeneous[k] for k in range(degree + 1)], float)
+    multiplicities = np.array([multiplicity(dim, k) for k in range(degree + 1)], float)
+    return left * multiplicities * right, values.prod(axis=0) @ rule.weights
 
 
 def _sum(terms: Floats, dim: int, cosines: Floats) -> Floats:

@@ -10,7 +10,7 @@ from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 from proofs_check.experiments.risk_result import Risk, Spread
 
 # The min-norm risk at n = p has no finite mean, so its peak is left to run off the top.
-HIGHEST_SHOWN = 30.0
+HIGHEST_SHOWN = 12.0
 LOWEST_SHOWN = 1e-6
 
 

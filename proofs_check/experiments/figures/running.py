@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 
 from threadpoolctl import threadpool_limits
@@ -34,8 +34,10 @@ def run(
         threadpool_limits(1),
         _threads(needed) if scheduler is None else _cluster(scheduler, needed) as executor,
     ):
-        futures = {executor.submit(compute, point): point for point in missing}
+        futures: dict[Future[Outcome], Point] = {}
         try:
+            for point in missing:
+                futures[_submit(executor, point)] = point
             for done, future in enumerate(as_completed(futures), 1):
                 point = futures[future]
                 outcomes[point] = future.result()
@@ -47,14 +49,19 @@ def run(
     return outcomes, len(missing)
 
 
-def compute(point: Point) -> Outcome:
+def _submit(executor: Executor, point: Point) -> Future[Outcome]:
+    """Formulas are read here: that takes ball arithmetic, whose precision all threads would share."""
     unit, target = unit_of(point.activation, point.model, point.dim), target_of(point.target, point.dim)
     draw = Draw(
         MODELS[point.model], unit, target, point.dim, point.width, point.seed, point.repeat, point.law
     )
-    if point.samples is None:
+    return executor.submit(_compute, draw, point.samples, point.ridges)
+
+
+def _compute(draw: Draw, samples: int | None, ridges: tuple[float, ...]) -> Outcome:
+    if samples is None:
         return [(draw.population.least_risk(), None)]
-    return [(risk.exact, risk.held_out) for risk in draw.fit_risks(point.samples, point.ridges)]
+    return [(risk.exact, risk.held_out) for risk in draw.fit_risks(samples, ridges)]
 
 
 def _threads(needed: int) -> Executor:

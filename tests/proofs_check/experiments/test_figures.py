@@ -7,6 +7,7 @@ from distributed import LocalCluster
 from typer.testing import CliRunner
 
 from numeric import arrays
+from numeric.risk import draws
 from proofs_check import InputError, figures, risk
 from proofs_check.cli import app
 from proofs_check.experiments.figures import plans, running
@@ -48,10 +49,11 @@ def test_a_figure_shows_the_numbers_of_the_risk_command(tmp_path):
     assert drawn.rows[0].population_sd == pytest.approx(expected.population.sd)
 
 
-def test_weights_on_the_axes_learn_the_cubic_that_uniform_weights_do_not():
+def test_weights_on_the_axes_learn_the_cubic_that_uniform_weights_do_not(tmp_path):
     axes = Point("rf", "f3", "relu(u - 0.5)", "axes", 30, 240, 20_000, (0,), seed=0, repeat=0)
-    ((_, held_out),) = running.compute(axes)
-    ((uniform, _),) = running.compute(replace(axes, law="sphere"))
+    sphere = replace(axes, law="sphere")
+    outcomes, _ = running.run([axes, sphere], Store(tmp_path), None, lambda done, total: None)
+    ((_, held_out),), ((uniform, _),) = outcomes[axes], outcomes[sphere]
     assert held_out == pytest.approx(0.275, abs=0.12)
     assert uniform > 0.98
 
@@ -84,7 +86,7 @@ def test_no_point_is_found_under_other_settings(tmp_path):
 def test_a_dask_cluster_gives_the_same_numbers(tmp_path, monkeypatch):
     (local,) = figures(2, output=tmp_path / "local").figures
     # A point computed in this process would now fail.
-    monkeypatch.setattr(running, "Draw", None)
+    monkeypatch.setattr(draws, "fit", None)
     with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
         command = ["figures", "2", "-o", str(tmp_path / "cluster"), "--scheduler", cluster.scheduler_address]
         run = CliRunner().invoke(app, [*command, "--json"])
