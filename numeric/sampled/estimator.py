@@ -26,7 +26,7 @@ from symbolic.language.substitution import free_variables
 CONSTANT_DIGITS = 15
 LARGEST_SHARE = 0.1
 # Costs, in roughly microseconds.
-COORDINATE, OPERATION, SCREENING, PLAIN_CONSTANT, BINDER_CONSTANT = 1000, 45, 150, 60, 3000
+COORDINATE, OPERATION, SCREENING, PLAIN_CONSTANT, BINDER_CONSTANT = 1000, 60, 300, 100, 3000
 
 
 @dataclass
@@ -112,16 +112,23 @@ class Estimator(Evaluator):
         return self._remembered(tree, Frame({}, point), "constant", computed)
 
     def _screened(self, average: t.Average, frame: Frame) -> float:
-        self.workspace.cost += SCREENING * _size(average)
-        return screen(self, partial(self._draw, block=0), average, frame)
+        def plain(law: t.Domain, columns: range, count: int) -> Array:
+            self._pay_for(columns, 0)
+            return self.sample.plain(law, columns, 0, count)
 
-    def _draw(self, law: t.Domain, columns: range, block: int) -> Array:
+        self.workspace.cost += SCREENING * _size(average) + 10 * BINDER_CONSTANT * _holds_binder(average)
+        return screen(self, plain, average, frame)
+
+    def _draw(self, law: t.Domain, columns: range, block: int) -> tuple[Array, Array | None]:
+        self._pay_for(columns, block)
+        return self.sample.weighted(law, columns, block)
+
+    def _pay_for(self, columns: range, block: int) -> None:
+        """A coordinate is paid for at its first use, even if it is kept from another proposition."""
         if columns.stop > self.workspace.widest:
             raise NoRule(f"a sample would have more than {self.workspace.widest} coordinates")
-        before = self.sample.generated
-        values = self.sample.draw(law, columns, block)
-        self.workspace.cost += COORDINATE * (self.sample.generated - before) + OPERATION * len(columns)
-        return values
+        new = sum((column, block) not in self.sample.used for column in columns)
+        self.workspace.cost += COORDINATE * new + OPERATION * len(columns)
 
     def _mean(self, average: t.Average, frame: Frame, rounding: float) -> tuple[Array, float]:
         sums, size, largest = np.zeros((2, REPLICATES, 1)), 0.0, 0.0

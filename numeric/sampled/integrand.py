@@ -6,12 +6,13 @@ from collections.abc import Callable
 from numeric.sampled.derivative import NoRule
 from numeric.sampled.evaluator import Evaluator, Frame
 from numeric.sampled.primitives import Array, power
+from numeric.sampled.series import TERMS, accelerated
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables, substitute
 
 MOST_COPIES = 8
-# Gives the samples of a law from these coordinates of the sequence.
-Draw = Callable[[t.Domain, range], Array]
+# Gives samples of a law from these coordinates of the sequence, and their weights unless these are 1.
+Draw = Callable[[t.Domain, range], tuple[Array, Array | None]]
 
 
 class Integrand(Evaluator):
@@ -89,16 +90,30 @@ class Integrand(Evaluator):
         if isinstance(tree, t.Average):
             self._inner_averages += 1
             return self._sampled(tree, frame)
+        if isinstance(tree, t.Sum) and tree.upper == t.INFINITY:
+            first, before = self.whole(tree.lower, frame), self._inner_averages
+            terms = [self.term(tree, index, frame) for index in range(first, first + TERMS)]
+            if self._inner_averages > before:
+                raise NoRule("an average stands under an infinite sum")
+            self.operations += 4 * TERMS
+            return self.series(tree, frame, terms)
         return super().binder(tree, frame)
 
+    def series(self, tree: t.Sum, frame: Frame, terms: list[Array]) -> Array:
+        return accelerated(terms)
+
     def _sampled(self, average: t.Average, frame: Frame) -> Array:
-        arrays = {}
+        arrays, weights = {}, []
         for variable in average.variables:
             law = variable.domain
             width = self.whole(law.dimension, frame, least=1) if isinstance(law, t.Gaussian | t.Sphere) else 1
-            arrays[variable] = self.draw(law, range(self._columns, self._columns + width))
+            arrays[variable], weight = self.draw(law, range(self._columns, self._columns + width))
+            weights += [] if weight is None else [weight]
             self._columns += width
-        return self.value(average.body, frame.bind(arrays))
+        values = self.value(average.body, frame.bind(arrays))
+        for weight in weights:
+            values = self.apply(operator.mul, values, weight)
+        return values
 
 
 def as_average(integral: t.Integral) -> t.Node:

@@ -18,13 +18,13 @@ from symbolic.language.judgement import Failure, Judgement, Point, Proposition
 PLAN = Plan(
     budget=300_000, edges=200, scan=12, descent=120, draws=8, largest_integer=64, largest_dimension=64
 )
-# In standard errors: sides within the first agree, and a fresh sample beyond the second confirms that they don't.
+# In standard errors: sides within the first agree; beyond the second, a fresh sample refutes.
 AGREEMENT, CONFIRMATION = 5, 7
 COARSEST, WANTED = 0.1, 0.01
 # Larger samples have a budget of their own, of which more is spent while no point has been resolved.
 REFINING, STRUGGLING = 150_000, 1_500_000
 GROWTH, MOST_BLOCKS = 4, 64
-USUAL_WIDTH, LARGEST_WIDTH = 66, 300
+USUAL_WIDTH, LARGEST_WIDTH = 34, 300
 
 
 def judge(proposition: Proposition, seed: int) -> Judgement:
@@ -82,6 +82,8 @@ class _Points:
         self._workspace = Workspace(LARGEST_WIDTH)
         self._comparer = Comparer(digits=20)
         self._refined = 0.0
+        sides = [side for link in proposition.links for side in (link.left, link.right)]
+        self._plain_sides = [side for side in sides if not holds_average(side)]
         nodes = [node for link in proposition.links for node in t.walk(link)]
         # A limit is extrapolated, and a derivative is taken by rules that may divide where it does not.
         self._may_refute = not any(isinstance(node, t.Limit) for node in nodes)
@@ -153,9 +155,10 @@ class _Points:
         return self._agreed(reading)
 
     def _is_worth_refining(self, reading: _Reading, blocks: int) -> bool:
-        if reading.is_clear or blocks == MOST_BLOCKS or reading.noise > COARSEST * MOST_BLOCKS / blocks:
+        attainable = reading.noise * (blocks / MOST_BLOCKS) ** 0.8
+        if reading.is_clear or attainable > COARSEST or blocks == MOST_BLOCKS:
             return False
-        if not self.seen and reading.noise > COARSEST:
+        if not self.seen and not reading.is_zero and reading.noise > COARSEST:
             return self._refined < STRUGGLING
         return reading.noise > WANTED and blocks < MOST_BLOCKS / GROWTH and self._refined < REFINING
 
@@ -194,16 +197,14 @@ class _Points:
         error = math.hypot(standard_error(right - left), *(1e-13 * centre(side) for side in (left, right)))
         if not math.isfinite(error):
             raise NoRule("a side has no value within the error of its averages")
-        unit = max(abs(centre(left)), abs(centre(right)))
-        is_zero = unit <= 2 * AGREEMENT * max(map(standard_error, (left, right))) and any(
+        sides = [(centre(side), standard_error(side)) for side in (left, right)]
+        unit = max(0, *(abs(value) - 3 * spread for value, spread in sides))
+        is_zero = unit <= 2 * AGREEMENT * error and any(
             abs(centre(value)) <= standard_error(value)
-            for each in self.proposition.links
-            for side in (each.left, each.right)
-            if not holds_average(side) and (value := estimator.value(side, frame)) is not None
+            for value in (estimator.value(side, frame) for side in self._plain_sides)
         )
         if is_zero:
             unit = error / estimator.coarseness if estimator.coarseness else 0.0
-        sides = [(centre(side), standard_error(side)) for side in (left, right)]
         return _Reading(link.operator, sides[0], sides[1], error, unit, is_zero)
 
 

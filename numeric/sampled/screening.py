@@ -4,13 +4,18 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
+from flint import arb
 
+from numeric.precise import Divergent, Undefined, evaluate
 from numeric.sampled.derivative import KINK, NoRule
 from numeric.sampled.evaluator import Evaluator, Frame
-from numeric.sampled.integrand import Draw, Integrand
+from numeric.sampled.function import point_of
+from numeric.sampled.integrand import Integrand
 from numeric.sampled.primitives import Array
+from numeric.sampled.series import accelerated, error_of
 from numeric.sampled.sobol import REPLICATES
 from symbolic.language import tree as t
+from symbolic.language.substitution import free_variables
 
 # Each replicate gives so many ordinary samples, and then Gaussian ones blown up by these factors.
 ORDINARY = 128
@@ -18,7 +23,10 @@ _SCALES = np.concatenate([np.ones(ORDINARY), np.geomspace(2, 1e6, 32)])
 FEWEST_EVENTS = 4
 LARGEST_SHARE = 0.4
 ROUNDING = 1e-14
+SERIES_DIGITS = 9
 
+# Gives so many unweighted samples of each replicate.
+_Plain = Callable[[t.Domain, range, int], Array]
 _Terms = Iterable[tuple[Callable[..., Array], Array]]
 _SWITCHES = ("step", "sign", "relu", "abs", KINK)
 _COMPARING = ("min", "max", "delta")
@@ -35,11 +43,11 @@ class Suspect(NoRule):
     """The average may not exist, so other points must not be taken as support."""
 
 
-def screen(outer: Evaluator, draw: Draw, average: t.Average, frame: Frame) -> float:
+def screen(outer: Evaluator, draw: _Plain, average: t.Average, frame: Frame) -> float:
     """Raises on rare events, heavy tails and poles. Returns what rounding may add to the mean."""
 
-    def ordinary(law: t.Domain, columns: range) -> Array:
-        return draw(law, columns)[..., :ORDINARY]
+    def ordinary(law: t.Domain, columns: range) -> tuple[Array, None]:
+        return draw(law, columns, ORDINARY), None
 
     values = _Watched(outer, draw, average, frame).checked()
     changes = np.abs(_Shaken(outer, ordinary, average, frame).values() - values)
@@ -57,13 +65,16 @@ class _Shaken(Integrand):
     def call(self, name: str, arguments: list[Array]) -> Array:
         return super().call(name, [self._shaken(each) if each.ndim else each for each in arguments])
 
+    def series(self, tree: t.Sum, frame: Frame, terms: list[Array]) -> Array:
+        return accelerated(terms) + error_of(terms)
+
     def _shaken(self, values: Array) -> Array:
         self._random = self._random or np.random.default_rng(0)
         return values * (1 + ROUNDING * self._random.standard_normal(ORDINARY))
 
 
 class _Watched(Integrand):
-    def __init__(self, outer: Evaluator, draw: Draw, average: t.Average, frame: Frame) -> None:
+    def __init__(self, outer: Evaluator, draw: _Plain, average: t.Average, frame: Frame) -> None:
         super().__init__(outer, self._with_far_samples, average, frame)
         self._draw = draw
         self._square_radius: Array = np.zeros(len(_SCALES))
@@ -122,15 +133,36 @@ class _Watched(Integrand):
             raise Suspect(f"{name} has no value under the average")
         return values
 
-    def _with_far_samples(self, law: t.Domain, columns: range) -> Array:
-        values = self._draw(law, columns)[..., : len(_SCALES)]
+    def series(self, tree: t.Sum, frame: Frame, terms: list[Array]) -> Array:
+        """The accelerated sum must agree with the precise one where it is least sure, and at one other."""
+        values, errors = accelerated(terms), error_of(terms)
+        if values.shape != (REPLICATES, len(_SCALES)):
+            raise NoRule("an infinite sum depends on an estimate")
+        with np.errstate(all="ignore"):
+            ratios = np.nan_to_num(np.abs(terms[-1] / terms[-3]), posinf=0)
+        if (ratios[:, -1] > 4 * _ordinary(ratios).max()).any() and not _speeds_up(terms):
+            raise Suspect("an infinite sum may diverge for large values of its variables")
+        for place in {int(_sizes(ratios).argmax()), int(_sizes(errors).argmax()), 0}:
+            row, column = divmod(place, ORDINARY)
+            sampled = {each: frame.arrays[each] for each in free_variables(tree) if each not in frame.exact}
+            point = point_of({each: array[..., row, column] for each, array in sampled.items()})
+            try:
+                precise = float(arb(evaluate(tree, {**frame.exact, **point}, SERIES_DIGITS)))
+            except (Undefined, Divergent) as error:
+                raise Suspect(f"an infinite sum has no value at some samples: {error}") from None
+            if not abs(precise - values[row, column]) <= errors[row, column] + 1e-7 * abs(precise):
+                raise NoRule("an infinite sum converges too slowly to be taken at every sample")
+        return values
+
+    def _with_far_samples(self, law: t.Domain, columns: range) -> tuple[Array, None]:
+        values = self._draw(law, columns, len(_SCALES))
         if not isinstance(law, t.Normal | t.Gaussian):
-            return np.ascontiguousarray(values)
+            return values, None
         values = values * _SCALES
         self._square_radius = self._square_radius + (values**2).reshape(-1, REPLICATES, len(_SCALES)).sum(
             axis=0
         )
-        return values
+        return values, None
 
     def _watch_poles(self, values: Array) -> None:
         if self._near_a_pole and _varies(values):
@@ -182,6 +214,12 @@ def _ordinary(values: Array) -> Array:
 
 def _sizes(values: Array) -> Array:
     return np.abs(values[..., :ORDINARY]).reshape(-1, REPLICATES * ORDINARY)[0]
+
+
+def _speeds_up(terms: list[Array]) -> bool:
+    """Whether the ratios of the terms fall like 1/n or faster, as in a series that converges everywhere."""
+    early, late = (np.abs(terms[index][0, 0] / terms[index - 2][0, 0]) for index in (len(terms) // 2, -1))
+    return bool(late < 0.6 * early)
 
 
 def _tail_index(sizes: Array, count: int = 48) -> float:

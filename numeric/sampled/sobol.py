@@ -5,70 +5,87 @@ uniform and the replicates' means are independent. `scipy.stats.qmc` does the sa
 than a check takes to run, and can neither add a coordinate nor jump to a block.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
 from scipy import special
 
 from numeric.sampled.primitives import Array
-from symbolic.language.tree import Domain, Normal, Sphere, Uniform
+from symbolic.language.tree import Domain, Gaussian, Normal, Sphere, Uniform
 
 REPLICATES = 16
 BLOCK_BITS = 11
 BLOCK = 2**BLOCK_BITS
 INDEX_BITS = 20
-KEPT_BYTES = 96 * 2**20
+# Of each kind of array, as many coordinates are kept: 48 MB.
+KEPT_COORDINATES = 192
+# The variance of the widened Gaussians, their largest dimension, and the coordinates that may be theirs.
+WIDE_VARIANCE, WIDE_DIMENSION, WIDE_COLUMNS = 1.5, 4, 9
 
 
 class Sample:
-    """`generated` counts the coordinates of blocks that were computed and not found in the cache."""
+    """Its arrays have the shape (REPLICATES, BLOCK), after a first axis of coordinates for a vector."""
 
     def __init__(self, seed: int, stream: int = 0) -> None:
-        self.generated = 0
+        self.used: set[tuple[int, int]] = set()
         self._key = (seed % 2**64, stream)
-        self._scramblings: dict[int, tuple[Array, Array]] = {}
-        self._kept: dict[tuple[object, ...], Array] = {}
-        self._bytes = 0
+        self._kept: dict[tuple[type, range, int], tuple[Array, Array | None]] = {}
 
-    def draw(self, law: Domain, columns: range, block: int) -> Array:
-        """An array of shape (REPLICATES, BLOCK), with a first axis of coordinates if the law is a vector's."""
-        key = (type(law), columns, block)
-        if key not in self._kept:
-            values = self._drawn(law, columns, block)
-            if self._bytes + values.nbytes > KEPT_BYTES:
-                self._kept, self._bytes = {}, 0
-            self._kept[key] = values
-            self._bytes += values.nbytes
+    def plain(self, law: Domain, columns: range, block: int, count: int = BLOCK) -> Array:
+        """The first `count` points of each replicate's block."""
+        self.used.update((column, block) for column in columns)
+        source = uniform if isinstance(law, Uniform) else _normal
+        values = np.stack([source(self._key, column, block)[:, :count] for column in columns])
+        if isinstance(law, Sphere):
+            values /= np.sqrt(_squares(values))
+        return values if isinstance(law, Gaussian | Sphere) else values[0]
+
+    def weighted(self, law: Domain, columns: range, block: int) -> tuple[Array, Array | None]:
+        """Points with their weights, or with None if these are 1.
+
+        A Gaussian of few coordinates is drawn too wide, and weighted by the ratio of the densities. The
+        integrand then vanishes on the faces of the cube, where it would be unbounded and spoil the net.
+        """
+        if (key := (type(law), columns, block)) not in self._kept:
+            if sum(len(each) for _, each, _ in self._kept) > KEPT_COORDINATES:
+                self._kept.clear()
+            values, weights = self.plain(law, columns, block), None
+            if (
+                isinstance(law, Normal | Gaussian)
+                and len(columns) <= WIDE_DIMENSION
+                and columns.stop <= WIDE_COLUMNS
+            ):
+                squares = _squares(values.reshape(-1, REPLICATES, BLOCK))
+                weights = WIDE_VARIANCE ** (len(columns) / 2) * np.exp((1 - WIDE_VARIANCE) / 2 * squares)
+                values *= WIDE_VARIANCE**0.5
+            self._kept[key] = values, weights
         return self._kept[key]
 
-    def uniform(self, column: int, block: int) -> Array:
-        if column not in self._scramblings:
-            self._scramblings[column] = _scrambled(column, np.random.default_rng((*self._key, column)))
-        directions, shift = self._scramblings[column]
-        digits = np.empty((REPLICATES, BLOCK), np.uint32)
-        high = [BLOCK_BITS + bit for bit in range(block.bit_length()) if block >> bit & 1]
-        digits[:, 0] = shift ^ np.bitwise_xor.reduce(directions[:, high], axis=1)
-        for bit in range(BLOCK_BITS):
-            np.bitwise_xor(
-                digits[:, : 2**bit], directions[:, bit, None], out=digits[:, 2**bit : 2 ** (bit + 1)]
-            )
-        self.generated += 1
-        return (digits + 0.5) * 2.0**-32
 
-    def _drawn(self, law: Domain, columns: range, block: int) -> Array:
-        if isinstance(law, Uniform):
-            return self.uniform(columns[0], block)
-        if isinstance(law, Normal):
-            return special.ndtri(self.uniform(columns[0], block))
-        vectors = np.stack([self.draw(Normal(), range(column, column + 1), block) for column in columns])
-        if isinstance(law, Sphere):
-            vectors /= np.sqrt(np.einsum("i...,i...->...", vectors, vectors))
-        return vectors
+def uniform(key: tuple[int, int], column: int, block: int) -> Array:
+    directions, shift = _scrambled(key, column)
+    digits = np.empty((REPLICATES, BLOCK), np.uint32)
+    high = [BLOCK_BITS + bit for bit in range(block.bit_length()) if block >> bit & 1]
+    digits[:, 0] = shift ^ np.bitwise_xor.reduce(directions[:, high], axis=1)
+    for bit in range(BLOCK_BITS):
+        np.bitwise_xor(digits[:, : 2**bit], directions[:, bit, None], out=digits[:, 2**bit : 2 ** (bit + 1)])
+    return (digits + 0.5) * 2.0**-32
 
 
-def _scrambled(column: int, random: np.random.Generator) -> tuple[Array, Array]:
+@lru_cache(maxsize=KEPT_COORDINATES)
+def _normal(key: tuple[int, int], column: int, block: int) -> Array:
+    return special.ndtri(uniform(key, column, block))
+
+
+def _squares(vectors: Array) -> Array:
+    return np.einsum("i...,i...->...", vectors, vectors)
+
+
+@lru_cache(maxsize=1024)
+def _scrambled(key: tuple[int, int], column: int) -> tuple[Array, Array]:
     """The direction numbers of each replicate, times its own random triangular matrix, and its shift."""
+    random = np.random.default_rng((*key, column))
     diagonal = (1 << np.arange(31, 31 - INDEX_BITS, -1)).astype(np.uint32)
     matrix = diagonal | random.integers(0, diagonal, (REPLICATES, 1, INDEX_BITS), np.uint32)
     used = (direction_numbers(column)[:, None] & diagonal) != 0

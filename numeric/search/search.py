@@ -1,7 +1,7 @@
 """Edges first, then integers without gaps, then the margins of inequalities, then Hypothesis."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 from numeric.search import support
 from numeric.search.cases import boxes, line, reach_of, small_cases
@@ -39,9 +39,11 @@ def search(
 
 
 def _explore(ledger: Ledger, base: Point, seed: int) -> None:
-    edges = islice(ledger.space.edges(), ledger.plan.edges)
-    _try(ledger, chain(islice(edges, SIMPLEST), [base]), EDGES)
-    _try(ledger, [base], SMALL_CASES)
+    # The simplest points are full of zeros, which hide errors, so generic ones go between them.
+    pairs = zip_longest(islice(ledger.space.edges(), ledger.plan.edges), ledger.space.sweeps())
+    edges = (point for pair in pairs for point in pair if point is not None)
+    _try(ledger, islice(edges, 2), SMALL_CASES)
+    _try(ledger, islice(edges, SIMPLEST), EDGES)
     if not support.has_average(ledger):
         _try(ledger, small_cases(ledger, base), SMALL_CASES)
     _try(ledger, islice(edges, PATIENCE - SIMPLEST), EDGES)

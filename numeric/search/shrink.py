@@ -6,8 +6,8 @@ from itertools import islice, takewhile
 from numeric.search.cases import reach_of, simplest
 from numeric.search.ledger import Ledger, size_of
 from symbolic.language.candidates import SMALL
-from symbolic.language.judgement import Failure, Value
-from symbolic.language.points import kind
+from symbolic.language.judgement import Failure, Point, Value
+from symbolic.language.points import SIMPLEST, kind
 from symbolic.language.tree import Number, Variable, number
 
 SIMPLER_VALUES = 10
@@ -16,6 +16,7 @@ PASSES = 2
 
 def shrink(ledger: Ledger, failure: Failure) -> Failure:
     shrinker = _Shrinker(ledger, failure)
+    shrinker.try_simplest()
     for variable in ledger.space.variables * PASSES:
         if kind(variable) == "integer":
             shrinker.lower(variable)
@@ -29,6 +30,11 @@ class _Shrinker:
         self.ledger = ledger
         self.best = failure
         self.limit = ledger.spent + ledger.plan.budget
+
+    def try_simplest(self) -> None:
+        for point in islice(self.ledger.space.edges(), SIMPLEST):
+            if self.ledger.spent >= self.limit or self._fails(point):
+                return
 
     def lower(self, variable: Variable) -> None:
         """Tries the small values, bisects towards the first that fails, then scans for an earlier one."""
@@ -65,8 +71,11 @@ class _Shrinker:
         point = self.best.point
         before = dict(takewhile(lambda item: item[0] != variable, point.items()))
         moved = self.ledger.space.completed({**before, variable: value}, point)
-        failure = None if moved is None else self.ledger.trial(moved).failure
-        if failure is None or failure.point != moved:
+        return moved is not None and self._fails(moved)
+
+    def _fails(self, point: Point) -> bool:
+        failure = self.ledger.trial(point).failure
+        if failure is None or failure.point != point:
             return False
         self.best = failure
         return True

@@ -45,7 +45,7 @@ class Space:
         """The simplest points; then each variable through all its values; then further combinations."""
         combinations = self._combinations()
         seen = set()
-        for source in (islice(combinations, SIMPLEST), self._sweeps(), islice(combinations, COMBINATIONS)):
+        for source in (islice(combinations, SIMPLEST), self.sweeps(), islice(combinations, COMBINATIONS)):
             for point in source:
                 if (key := tuple(point.values())) not in seen:
                     seen.add(key)
@@ -174,7 +174,7 @@ class Space:
             elif allowed:
                 heapq.heappush(queue, (weight, (*places, 0), longer))
 
-    def _sweeps(self) -> Iterator[Point]:
+    def sweeps(self) -> Iterator[Point]:
         """Each variable in turn takes its next value, while the others stay generic."""
         if (base := self.completed({})) is None:
             return
