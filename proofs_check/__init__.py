@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from proofs_check.experiments.risk import risk as risk
     from proofs_check.experiments.spectrum import spectrum as spectrum
     from proofs_check.experiments.tail import tail as tail
+    from proofs_check.reports.latex import latex as latex
     from proofs_check.results import Derivation as Derivation
     from proofs_check.results import Report as Report
     from proofs_check.results import Result as Result
@@ -24,6 +25,7 @@ _HOMES = {
     "check": "proofs_check.api",
     "derive": "proofs_check.api",
     "verify": "proofs_check.api",
+    "latex": "proofs_check.reports.latex",
     "figures": "proofs_check.experiments.figures.making",
     "fisher": "proofs_check.experiments.fisher",
     "risk": "proofs_check.experiments.risk",

@@ -11,6 +11,7 @@ from proofs_check.claims.model import Claim, ClaimFile
 from symbolic.language.errors import InputError
 from symbolic.language.judgement import Failure, Judgement, Step
 from symbolic.language.point_text import point_json, point_text
+from symbolic.language.scope import Scope
 from symbolic.language.tree import Node
 
 Lane: TypeAlias = Literal["exact", "precise", "sampled"]
@@ -160,6 +161,7 @@ class Derivation(_Displayed):
     left: Node
     right: Node
     formula: Node
+    scope: Scope
     closed: bool = True
     stuck: str = ""
     steps: tuple[Step, ...] = ()

@@ -10,6 +10,7 @@ from proofs_check.claims.schema import check_claim, check_file
 from symbolic.language.emptiness import is_empty
 from symbolic.language.errors import InputError
 from symbolic.language.judgement import Proposition
+from symbolic.language.latex.notation import Notation
 from symbolic.language.scope import Scope
 
 
@@ -26,9 +27,12 @@ def preamble(name: str, table: Mapping[str, Any]) -> ClaimFile:
     with within(name):
         check_file(table)
         variables, definitions = table.get("variables", {}), table.get("definitions", {})
+        scope = _checked(Scope(variables, definitions), variables)
+        # Reading the [latex] table refuses a bad entry now, not after the lanes have run.
+        Notation(table.get("latex", {}), scope)
         return ClaimFile(
             name,
-            _checked(Scope(variables, definitions), variables),
+            scope,
             title=table.get("title", ""),
             source=table.get("source", ""),
             variables=variables,

@@ -15,6 +15,7 @@ COMMANDS = (
     "verify",
     "check",
     "derive",
+    "latex",
     "audit",
     "tail",
     "spectrum",

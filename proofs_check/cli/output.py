@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
@@ -22,6 +23,7 @@ Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives
 
 # Output that is piped must not be folded to the width of a terminal that is not there.
 PIPED_WIDTH = 400
+SECONDS_BETWEEN_LINES = 20
 
 
 class Status(IntEnum):
@@ -83,16 +85,29 @@ def write_file(path: Path, text: str) -> None:
 
 @contextmanager
 def progress(label: str, total: int | None = None) -> Iterator[Callable[[int, int], None]]:
-    """A bar with the time left. The function that it yields takes the count done and the total."""
+    """A bar with the time left, or in a log a line now and then. It yields a function of done and total."""
     from rich import progress as bars
 
     terminal = console(stderr=True)
-    columns = (
-        bars.TextColumn(label, markup=False),
-        bars.BarColumn(),
-        bars.MofNCompleteColumn(),
-        bars.TimeRemainingColumn(),
-    )
-    with bars.Progress(*columns, console=terminal, transient=True, disable=not terminal.is_terminal) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    time_left = bars.TimeRemainingColumn()
+    columns = (bars.TextColumn(label, markup=False), bars.BarColumn(), bars.MofNCompleteColumn(), time_left)
+    logged = 0.0
+
+    def update(done: int, total: int) -> None:
+        nonlocal logged
+        bar.update(task.id, completed=done, total=total)
+        if not terminal.is_terminal and (task.elapsed or 0) > logged + SECONDS_BETWEEN_LINES:
+            logged = task.elapsed or 0
+            terminal.print(f"{label}: {done}/{total}, {time_left.render(task)} left")
+
+    # One item may take minutes, so the speed is measured over the whole run.
+    with bars.Progress(
+        *columns,
+        console=terminal,
+        transient=True,
+        disable=not terminal.is_terminal,
+        speed_estimate_period=math.inf,
+    ) as bar:
+        bar.add_task(label, total=total)
+        (task,) = bar.tasks
+        yield update

@@ -58,6 +58,7 @@ def derive_in(
         scope.parse_expression(expression),
         right,
         found.result,
+        scope,
         found.closed,
         found.stuck,
         found.steps,

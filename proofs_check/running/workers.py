@@ -80,7 +80,7 @@ class Workers:
             for future in self._running:
                 future.cancel()
         for pool in pools:
-            pool.stop()
+            pool.stop()  # type: ignore[no-untyped-call]
         for pool in pools:
             pool.join()
 
