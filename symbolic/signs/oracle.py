@@ -145,8 +145,18 @@ class Oracle:
         if polynomial.is_Add:
             if len(coefficients) > 2:
                 yield from self._curved(polynomial, coefficients)
-            yield from self._by_roots_of(polynomial)
+            yield from self._by_squaring(polynomial)
             yield from self._by_pieces(polynomial)
+            yield from self._by_outer_symbols(polynomial, generator)
+
+    def _by_outer_symbols(self, polynomial: Expr, innermost: Expr) -> Iterator[Signs]:
+        """Another order of elimination may use a strict bound that the first one lost: 1 - r t for |r| < 1."""
+        symbols = [part for part in opaque_parts(polynomial) if part.is_Symbol and part != innermost]
+        if self._depth <= 3 and len(opaque_parts(polynomial)) <= 3:
+            for symbol in sorted(symbols, key=self._order):
+                coefficients, bounds = powers_of(polynomial, symbol), self.bounds(symbol)
+                if len(coefficients) <= 5 and all(bounds):
+                    yield from self._eliminated(coefficients, bounds)
 
     def _eliminated(self, coefficients: tuple[Expr, ...], bounds: Bounds) -> Iterator[Signs]:
         """The polynomial is a combination of its shifted, or Bernstein, coefficients with positive weights."""
@@ -194,22 +204,32 @@ class Oracle:
             return ANY
         return univariate_signs(polynomial, generator, *self.extent(generator), bool(generator.is_integer))
 
-    def _by_roots_of(self, polynomial: Expr) -> Iterator[Signs]:
+    def _by_squaring(self, polynomial: Expr) -> Iterator[Signs]:
         """a + b sqrt(u) has the sign of its larger term, which the sign of a^2 - b^2 u tells."""
         roots = [part for part in opaque_parts(polynomial) if _is_square_root(part) and not part.is_number]
         if not roots:
             return
-        root = max(roots, key=self._order)
-        coefficients = powers_of(polynomial, root)
-        if len(coefficients) == 2:
-            a, b = coefficients[0], coefficients[1] * root
-            pairs = set(product(self.signs(a), self.signs(b)))
-            larger = self.signs(a**2 - b**2) if any(left != right for left, right in pairs) else ANY
-            yield frozenset(
-                (left if size > 0 else right if size < 0 else sign_of(left + right))
-                for (left, right), size in product(pairs, larger)
-                if (left if size > 0 else right if size < 0 else abs(left) == abs(right))
-            )
+        base = max(roots, key=self._order).base
+        with_root = [
+            term
+            for term in polynomial.args
+            if any(_is_square_root(part) and part.base == base for part in sp.Mul.make_args(term))
+        ]
+        b = sp.Add(*with_root)
+        a = polynomial - b
+        if a == 0:
+            lowest = min(part.exp for part in roots if part.base == base)
+            rest = sp.Add(*(term / base**lowest for term in with_root))
+            if not any(_is_square_root(part) and part.base == base for part in opaque_parts(rest)):
+                yield product_signs([self.signs(base**lowest), self.signs(rest)])
+            return
+        pairs = set(product(self.signs(a), self.signs(b)))
+        gap = self.signs(a**2 - b**2) if any(left != right for left, right in pairs) else ANY
+        yield frozenset(
+            left if size > 0 else right if size < 0 else sign_of(left + right)
+            for (left, right), size in product(pairs, gap)
+            if (left if size > 0 else right if size < 0 else abs(left) == abs(right))
+        )
 
     def _by_pieces(self, polynomial: Expr) -> Iterator[Signs]:
         pieces = [part for part in opaque_parts(polynomial) if isinstance(part, (sp.Abs, Relu, Step, Delta))]

@@ -1,0 +1,308 @@
+"""The expansion of each function, from that of its argument."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import sympy as sp
+
+from symbolic.algebra.gammas import is_regular
+from symbolic.algebra.integers import integrality
+from symbolic.algebra.normal_form import normal
+from symbolic.core.context import Context
+from symbolic.core.heads import (
+    Arbitrary,
+    Delta,
+    Expr,
+    Floor,
+    Gegenbauer,
+    Hermite,
+    Relu,
+    RGamma,
+    Rising,
+    Step,
+    Symbol,
+    Zonal,
+    depends,
+)
+from symbolic.core.stops import NONZERO, Stuck
+from symbolic.limits.scales import X
+from symbolic.limits.series import BOUNDED, Arithmetic, Series, TooCoarse, constant
+from symbolic.polynomials import families
+from symbolic.signs.queries import decide
+
+_Z = sp.Dummy("z", real=True)
+_MINUS_ONE = sp.S.NegativeOne
+
+
+class Expander(Arithmetic):
+    """Expands expressions in `x` that are defined for all large x. `theorems` are those that it relied on."""
+
+    def __init__(self, x: Symbol, context: Context, order: int) -> None:
+        super().__init__(context, order)
+        self.x = x
+        self.theorems: dict[str, None] = {}
+        self._known: dict[Expr, Series] = {x: Series({X: sp.S.One})}
+
+    def expand(self, expr: Expr) -> Series:
+        if expr not in self._known:
+            self._known[expr] = self._expand(expr)
+        return self._known[expr]
+
+    def _expand(self, expr: Expr) -> Series:
+        if expr in (sp.zoo, sp.nan, sp.oo, -sp.oo):
+            raise Stuck("an asymptotic expansion meets a pole")
+        if not depends(expr, self.x):
+            return constant(expr)
+        if expr.is_Add:
+            return self.add(*map(self.expand, expr.args))
+        if expr.is_Mul:
+            return self._product(expr.args)
+        if expr.is_Pow:
+            return self._power(expr.base, expr.exp)
+        if expr.func not in RULES:
+            raise Stuck("no rule gives the asymptotics of this", expr)
+        return RULES[expr.func](self, *expr.args)
+
+    def _product(self, factors: tuple[Expr, ...]) -> Series:
+        """Gamma functions of large arguments are multiplied in the exponent, where most of them cancels."""
+        product, logarithms = constant(1), []
+        for factor in factors:
+            base, power = factor.args if factor.is_Pow else (factor, sp.S.One)
+            if (
+                isinstance(base, sp.gamma)
+                and not depends(power, self.x)
+                and self.limit(base.args[0]) == sp.oo
+            ):
+                logarithms.append(self.scaled(_stirling(self, base.args[0]), power))
+            else:
+                product = self.multiply(product, self.expand(factor))
+        return self.multiply(product, self.exp(self.add(*logarithms))) if logarithms else product
+
+    def _power(self, base: Expr, exponent: Expr) -> Series:
+        if not depends(exponent, self.x):
+            return self.power(self.expand(base), exponent)
+        if base == -1:
+            return BOUNDED
+        sign = self.sign_of(base)
+        if sign == 0:
+            return self.expand(Delta(exponent))
+        size = self.exp(self.multiply(self.expand(exponent), self.log(self.expand(sign * base))))
+        return size if sign > 0 else self.multiply(self.expand(_MINUS_ONE**exponent), size)
+
+    def limit(self, expr: Expr) -> Expr:
+        return self.tendency(self.expand(expr))
+
+    def sign_of(self, expr: Expr) -> int:
+        return self.eventual_sign(self.expand(expr))
+
+    def taylor(self, function: Expr, u: Expr) -> Series:
+        """Of a function of _Z that is analytic at the finite limit of u."""
+        centre = self.limit(u)
+
+        def coefficient(n: int) -> Expr:
+            return normal(_derivative(function, n).xreplace({_Z: centre}) / sp.factorial(n), self.context)
+
+        return self.composed(coefficient, self.small_part(self.expand(u)))
+
+    def in_reciprocal(self, coefficient: Callable[[int], Expr], u: Expr) -> Series:
+        """The asymptotic series in 1/u with these coefficients, where |u| -> oo."""
+        return self.composed(coefficient, self.power(self.expand(u), _MINUS_ONE))
+
+
+@lru_cache(maxsize=1024)
+def _derivative(function: Expr, order: int) -> Expr:
+    return _derivative(function, order - 1).diff(_Z) if order else function
+
+
+def _stirling(at: Expander, u: Expr) -> Series:
+    """log Γ(u) = (u - 1/2) log u - u + log(2π)/2 + sum of B_(n+1) / (n (n + 1) u^n), as u -> oo."""
+    at.theorems["Stirling's series"] = None
+    tail = at.in_reciprocal(lambda n: sp.bernoulli(n + 1) / (n * (n + 1)) if n else sp.log(2 * sp.pi) / 2, u)
+    return at.add(at.multiply(at.expand(u - sp.S.Half), at.log(at.expand(u))), at.expand(-u), tail)
+
+
+def _gamma(at: Expander, u: Expr) -> Series:
+    centre = at.limit(u)
+    if centre == sp.oo:
+        return at.exp(_stirling(at, u))
+    if centre == -sp.oo:
+        return at.expand(sp.pi / (sp.sin(sp.pi * u) * sp.gamma(1 - u)))
+    if is_regular(centre, at.context):
+        return at.taylor(sp.gamma(_Z), u)
+    if not centre.is_Integer or centre < -50:
+        raise Stuck("gamma tends to a pole", u)
+    return at.expand(sp.gamma(u + 1 - centre) / Rising(u, 1 - centre))
+
+
+def _reciprocal_gamma(at: Expander, u: Expr) -> Series:
+    if at.limit(u) == -sp.oo:
+        return at.expand(sp.sin(sp.pi * u) * sp.gamma(1 - u) / sp.pi)
+    return at.expand(1 / sp.gamma(u))
+
+
+def _rising(at: Expander, a: Expr, n: Expr) -> Series:
+    if at.limit(a) == -sp.oo and not depends(n, at.x):
+        return at.expand((-1) ** n * sp.gamma(1 - a) / sp.gamma(1 - a - n))
+    if not depends(a, at.x) and not is_regular(a, at.context):
+        return at.expand((-1) ** n * sp.gamma(1 - a) * RGamma(1 - a - n))
+    return at.expand(sp.gamma(a + n) / sp.gamma(a))
+
+
+def _polygamma(at: Expander, order: Expr, u: Expr) -> Series:
+    """Stirling's series may be differentiated term by term."""
+    centre, m = at.limit(u), int(order)
+    if centre == 0:
+        return at.expand(sp.polygamma(m, u + 1) - (-1) ** m * sp.factorial(m) / u ** (m + 1))
+    if centre.is_infinite and centre > 0:
+        at.theorems["Stirling's series"] = None
+        tail = at.in_reciprocal(lambda n: sp.bernoulli(n) * sp.rf(n + 1, m - 1) if n + m else sp.S.Zero, u)
+        tail = at.multiply(tail, at.expand(-(_MINUS_ONE**m) / u**m))
+        return tail if m else at.add(at.log(at.expand(u)), tail)
+    if centre.is_infinite or at.sign(centre) < 0:
+        raise Stuck("gamma is differentiated at a negative argument", u)
+    return at.taylor(sp.polygamma(m, _Z), u)
+
+
+def _bounded(function: Expr, at_infinity: Callable[[Expander, Expr], Series]) -> Callable[..., Series]:
+    """The rule for a bounded odd function that is analytic on the real line."""
+
+    def rule(at: Expander, u: Expr) -> Series:
+        try:
+            centre = at.limit(u)
+        except TooCoarse:
+            return BOUNDED
+        if centre.is_infinite:
+            return at.scaled(at_infinity(at, sp.sign(centre) * u), sp.sign(centre))
+        return at.taylor(function(_Z), u)
+
+    return rule
+
+
+def _erf_at_infinity(at: Expander, u: Expr) -> Series:
+    at.theorems["the asymptotic series of erfc"] = None
+    tail = at.in_reciprocal(lambda n: sp.factorial2(2 * n - 1) / sp.Integer(-2) ** n, u**2)
+    return at.add(constant(1), at.multiply(at.expand(-sp.exp(-(u**2)) / (sp.sqrt(sp.pi) * u)), tail))
+
+
+def _arcsine(at: Expander, u: Expr) -> Series:
+    centre = at.limit(u)
+    if decide(normal(1 - centre**2, at.context), NONZERO, at.context):
+        return at.taylor(sp.asin(_Z), u)
+    side = at.sign(centre)
+    rest = at.taylor(sp.asin(_Z), sp.sqrt((1 - side * u) / 2))
+    return at.add(constant(side * sp.pi / 2), at.scaled(rest, sp.Integer(-2 * side)))
+
+
+def _piece(value: Callable[[int], int], linear: bool) -> Callable[..., Series]:
+    """The rule for value(sign of u), times u if it is linear."""
+
+    def rule(at: Expander, u: Expr) -> Series:
+        size = at.expand(u) if linear else constant(1)
+        if not at.expand(u).terms and at.expand(u).errors:
+            return at.bound(size)
+        return at.scaled(size, sp.Integer(value(at.sign_of(u))))
+
+    return rule
+
+
+def _floor(at: Expander, u: Expr) -> Series:
+    try:
+        centre = at.limit(u)
+    except TooCoarse:
+        centre = sp.oo
+    if centre.is_infinite:
+        return at.add(at.expand(u), BOUNDED)
+    whole = centre if integrality(centre) else normal(Floor(centre), at.context)
+    return constant(whole - int(at.sign_of(u - whole) < 0))
+
+
+def _polynomial(at: Expander, atom: Expr, u: Expr) -> Series:
+    """Of fixed degree and parameters, at an argument with a finite limit."""
+    if depends(atom, at.x) or at.limit(u).is_infinite:
+        raise Stuck("no rule gives the asymptotics of this", atom.xreplace({_Z: u}))
+    if at.order == 1:
+        # Derivatives ask whether the degree is 0, so they wait until they are needed.
+        value = normal(atom.xreplace({_Z: at.limit(u)}), at.context)
+        return at.add(constant(value), at.bound(at.small_part(at.expand(u))))
+    derivatives = [atom]
+
+    def coefficient(n: int) -> Expr:
+        while len(derivatives) <= n:
+            last = derivatives[-1]
+            inner = last.atoms(Hermite, Gegenbauer, Zonal)
+            marks = {each: sp.Dummy() for each in inner if each.has(_Z)}
+            slopes = (
+                last.xreplace(marks).diff(mark) * families.derivative(each, at.context)
+                for each, mark in marks.items()
+            )
+            derivatives.append(sp.Add(*slopes))
+        return normal(derivatives[n].xreplace({_Z: at.limit(u)}) / sp.factorial(n), at.context)
+
+    return at.composed(coefficient, at.small_part(at.expand(u)))
+
+
+def _hermite(at: Expander, n: Expr, u: Expr) -> Series:
+    if depends(n, at.x) or not at.limit(u).is_infinite:
+        return _polynomial(at, Hermite(n, _Z), u)
+    tail = at.in_reciprocal(lambda m: Rising(-n, sp.Integer(2 * m)) / (sp.factorial(m) * (-2) ** m), u**2)
+    return at.multiply(at.expand(u**n), tail)
+
+
+def _gegenbauer(at: Expander, n: Expr, alpha: Expr, u: Expr) -> Series:
+    """Term m of C_n is (α)_(n-m) (2u)^(n-2m) (-1)^m / (m! (n - 2m)!), and (α)_j = α^j (1 + O(1/α)).
+
+    So for a fixed degree, as α -> oo with v = u sqrt(2α): C_n = (2α)^(n/2) (He_n(v) + O((1 + |v|)^n / α)) / n!.
+    """
+    if depends(n, at.x) or not depends(alpha, at.x):
+        return _polynomial(at, Gegenbauer(n, alpha, _Z), u)
+    if at.limit(alpha) != sp.oo:
+        raise Stuck("no rule gives the asymptotics of this", Gegenbauer(n, alpha, u))
+    v = u * sp.sqrt(2 * alpha)
+    error = at.bound(at.expand((v**n if at.limit(v).is_infinite else 1) / alpha))
+    main = at.add(at.expand(Hermite(n, v)), error)
+    return at.multiply(at.expand((2 * alpha) ** (n / 2) / sp.gamma(n + 1)), main)
+
+
+def _zonal(at: Expander, k: Expr, d: Expr, u: Expr) -> Series:
+    if not depends(d, at.x) or at.limit(d) != sp.oo:
+        return _polynomial(at, Zonal(k, d, _Z), u)
+    return at.expand(Gegenbauer(k, d / 2 - 1, u) * sp.gamma(k + 1) * sp.gamma(d - 2) / sp.gamma(k + d - 2))
+
+
+def _arbitrary(at: Expander, function: Expr, order: Expr, u: Expr) -> Series:
+    if depends(order, at.x) or at.limit(u).is_infinite:
+        raise Stuck("nothing is known of an arbitrary function at infinity")
+    return at.taylor(Arbitrary(function, order, _Z), u)
+
+
+def _cosine(at: Expander, u: Expr) -> Series:
+    return RULES[sp.sin](at, sp.pi / 2 - u)
+
+
+RULES: dict[Expr, Callable[..., Series]] = {
+    sp.exp: lambda at, u: at.exp(at.expand(u)),
+    sp.log: lambda at, u: at.log(at.expand(u)),
+    sp.sin: _bounded(sp.sin, lambda at, u: BOUNDED),
+    sp.cos: _cosine,
+    sp.tanh: _bounded(sp.tanh, lambda at, u: at.expand(2 / (1 + sp.exp(-2 * u)) - 1)),
+    sp.atan: _bounded(sp.atan, lambda at, u: at.add(constant(sp.pi / 2), at.taylor(-sp.atan(_Z), 1 / u))),
+    sp.erf: _bounded(sp.erf, _erf_at_infinity),
+    sp.erfc: lambda at, u: at.expand(1 - sp.erf(u)),
+    sp.asin: _arcsine,
+    sp.acos: lambda at, u: at.expand(sp.pi / 2 - sp.asin(u)),
+    sp.gamma: _gamma,
+    sp.polygamma: _polygamma,
+    RGamma: _reciprocal_gamma,
+    Rising: _rising,
+    sp.Abs: _piece(lambda sign: sign, linear=True),
+    Relu: _piece(lambda sign: max(sign, 0), linear=True),
+    Step: _piece(lambda sign: max(sign, 0), linear=False),
+    Delta: _piece(lambda sign: 1 - abs(sign), linear=False),
+    Floor: _floor,
+    Hermite: _hermite,
+    Gegenbauer: _gegenbauer,
+    Zonal: _zonal,
+    Arbitrary: _arbitrary,
+}
