@@ -1,5 +1,6 @@
 """Targets and activations, from the text that names them to what `numeric.risk` computes with."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from numeric.risk.expansion import expand
@@ -14,14 +15,17 @@ from symbolic.language.tree import Variable, number
 
 SHIFTED_RELU = "relu(u - 0.5)"
 NAMED_TARGETS = {"f2": "f2(x, d)", "f3": "f3(x, d)"}
+_WHAT_A_TARGET_IS = "A target is f2, f3, or a scalar polynomial in the vector x, such as x[1] * x[d]."
 
 
 @lru_cache(maxsize=32)
 def target_of(text: str, dim: int) -> Target:
     """A polynomial in `x`, which may use `d` and the definitions of Ghorbani's claim file."""
     try:
-        return _target(NAMED_TARGETS.get(text.strip(), text), dim)
+        return _target(NAMED_TARGETS.get(text.strip().lower(), text), dim)
     except InputError as error:
+        if error.problem.startswith("unknown name"):
+            error = replace(error, remedy=_WHAT_A_TARGET_IS)
         raise error.in_text(text).within("target") from None
 
 
@@ -31,7 +35,7 @@ def _target(text: str, dim: int) -> Target:
     tree, fixed = substitute(scope.expression(text), at_dim), substitute(scope.variable("x"), at_dim)
     assert isinstance(fixed, Variable)
     if others := [each.name for each in free_variables(tree) if each != fixed]:
-        raise InputError(f"`{others[0]}` has no value", "A target is a polynomial in x, and may use d.")
+        raise InputError(f"it has more than one value at x: it varies with `{others[0]}`", _WHAT_A_TARGET_IS)
     target = decompose(expand(tree, fixed, dim), dim)
     mean_square = sum(part.mean_square for part in target.parts)
     if not mean_square:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 
 from threadpoolctl import threadpool_limits
@@ -16,6 +16,7 @@ from proofs_check.experiments.risk_inputs import target_of, unit_of
 from symbolic.language.errors import InputError
 
 CONNECT_SECONDS = 10
+_RESUME = "The finished points are kept; run the command again to resume."
 _SMALLER = "Choose a smaller panel with --dim, or --size quick."
 
 
@@ -44,8 +45,10 @@ def run(
                 store.write(point, outcomes[point])
                 progress(done, len(missing))
         finally:
-            for future in futures:
-                future.cancel()
+            # A thread cannot be stopped, so what it finishes after Ctrl-C is kept too.
+            for future in [each for each in futures if not each.cancel()]:
+                if futures[future] not in outcomes and future.exception() is None:
+                    store.write(futures[future], future.result())
     return outcomes, len(missing)
 
 
@@ -73,7 +76,7 @@ def _threads(needed: int) -> Executor:
 @contextmanager
 def _cluster(address: str, needed: int) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError(
             "--scheduler needs Dask", "Install it with: pip install 'proofs-check[dask]'"
@@ -87,4 +90,9 @@ def _cluster(address: str, needed: int) -> Iterator[Executor]:
             if worker["memory_limit"]:
                 purpose = f"the largest point, in each thread of the worker {worker['name']},"
                 require_memory(needed, purpose, _SMALLER, worker["memory_limit"] // worker["nthreads"])
-        yield client.get_executor(pure=False)
+        try:
+            yield client.get_executor(pure=False)
+        except (CancelledError, KilledWorker):
+            raise InputError(
+                f"the cluster at {address} stopped, or a point killed its workers", _RESUME
+            ) from None

@@ -10,7 +10,7 @@ from numeric import arrays
 from numeric.risk import draws
 from proofs_check import InputError, figures, risk
 from proofs_check.cli import app
-from proofs_check.experiments.figures import plans, running
+from proofs_check.experiments.figures import making, plans, running
 from proofs_check.experiments.figures.plans import Point
 from proofs_check.experiments.figures.store import Store
 
@@ -22,6 +22,12 @@ def small_plans(monkeypatch):
         monkeypatch.setitem(
             plans.QUICK, number, replace(plan, widths_per_dim=plan.widths_per_dim[:1], **small)
         )
+
+
+@pytest.fixture
+def no_pictures(monkeypatch):
+    monkeypatch.setattr(making, "draw_figure", lambda *arguments: None)
+    monkeypatch.setattr(making, "save", lambda *arguments: None)
 
 
 def test_each_figure_has_a_picture_and_a_table(tmp_path):
@@ -40,7 +46,7 @@ def test_each_figure_has_a_picture_and_a_table(tmp_path):
                 assert float(row["population_mean"]) < float(row["mean"])
 
 
-def test_a_figure_shows_the_numbers_of_the_risk_command(tmp_path):
+def test_a_figure_shows_the_numbers_of_the_risk_command(tmp_path, no_pictures):
     (drawn,) = figures(5, output=tmp_path, seed=7).figures
     expected = risk(
         "rf", "f2", dim=12, width=96, samples=[48, 96, 384], ridge=[0, 1, 10, 100], repeats=2, seed=7
@@ -58,17 +64,18 @@ def test_weights_on_the_axes_learn_the_cubic_that_uniform_weights_do_not(tmp_pat
     assert uniform > 0.98
 
 
-def test_a_stopped_run_resumes_to_the_same_result(tmp_path):
+def test_a_stopped_run_resumes_to_the_same_result(tmp_path, no_pictures):
     def stop_at_five(done, total):
         if done == 5:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         figures(1, output=tmp_path / "stopped", progress=stop_at_five)
-    damaged = next((tmp_path / "stopped" / "points").iterdir())
+    damaged, *kept = (tmp_path / "stopped" / "points").iterdir()
     damaged.write_bytes(damaged.read_bytes()[:-10])
     resumed, whole = figures(1, output=tmp_path / "stopped"), figures(1, output=tmp_path / "whole")
-    assert (resumed.reused, resumed.computed, whole.computed) == (4, 4, 8)
+    assert len(kept) >= 4
+    assert (resumed.reused, resumed.computed, whole.computed) == (len(kept), 8 - len(kept), 8)
     assert resumed.figures[0].rows == whole.figures[0].rows
 
 
@@ -83,7 +90,7 @@ def test_no_point_is_found_under_other_settings(tmp_path):
         assert store.read(other) is None
 
 
-def test_a_dask_cluster_gives_the_same_numbers(tmp_path, monkeypatch):
+def test_a_dask_cluster_gives_the_same_numbers(tmp_path, monkeypatch, no_pictures):
     (local,) = figures(2, output=tmp_path / "local").figures
     # A point computed in this process would now fail.
     monkeypatch.setattr(draws, "fit", None)
