@@ -2,11 +2,14 @@
 
 import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from functools import lru_cache
 
 from flint import arb
 
+from symbolic.language.errors import InputError
+
 # With this many digits to spare, the last one shown is nearly always that of the correctly rounded value.
-_SPARE_DIGITS = 6
+_SPARE_DIGITS = 5
 
 
 def bits_needed(digits: int) -> int:
@@ -46,6 +49,8 @@ def decimal_text(value: Decimal) -> str:
 def _integers(value: arb, digits: int) -> tuple[Decimal, Decimal, int]:
     """The ball lies within (middle ± radius) * 10^exponent."""
     middle, radius, exponent = value.mid_rad_10exp(digits + _SPARE_DIGITS)
+    if abs(exponent) > MAX_EMAX // 2:
+        raise InputError("a result is too large, or too small, to be written as a decimal")
     return Decimal(str(middle)), Decimal(str(radius)), int(exponent)
 
 
@@ -53,5 +58,6 @@ def _shifted(value: Decimal, exponent: int) -> Decimal:
     return _context(len(value.as_tuple().digits)).scaleb(value, exponent) if value else Decimal(0)
 
 
+@lru_cache(maxsize=256)
 def _context(digits: int, rounding: str = ROUND_HALF_EVEN) -> Context:
     return Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX)

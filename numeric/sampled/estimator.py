@@ -8,25 +8,28 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, ctx
 
-from numeric.precise import evaluate
+from numeric.precise.evaluator import Evaluator as PreciseEvaluator
 from numeric.sampled.derivative import NoRule
 from numeric.sampled.evaluator import Evaluator, Frame
 from numeric.sampled.integrand import Integrand, as_average
 from numeric.sampled.primitives import Array
-from numeric.sampled.screening import ROUNDING, screen
+from numeric.sampled.screening import ROUNDING, Screening, screen, share_of_largest
 from numeric.sampled.sobol import BLOCK, REPLICATES, Sample
 from symbolic.language import tree as t
 from symbolic.language.judgement import Point
 from symbolic.language.substitution import free_variables
 
-CONSTANT_DIGITS = 15
+CONSTANT_DIGITS, CONSTANT_BITS, CONSTANT_BUDGET = 12, 160, 400_000
+# The largest thousandth of the samples carries 3 % of a tail that just has a variance, and 40 % of one that
+# just has no mean.
 LARGEST_SHARE = 0.1
 # Costs, in roughly microseconds.
-COORDINATE, OPERATION, SCREENING, PLAIN_CONSTANT, BINDER_CONSTANT = 1000, 60, 300, 100, 3000
+COORDINATE, OPERATION, SCREENING, SERIES, CONSTANT = 1000, 60, 300, 30_000, 60
 
 
 @dataclass
@@ -36,6 +39,15 @@ class Workspace:
     widest: int
     cost: float = 0.0
     kept: dict[Hashable, Array] = field(default_factory=dict)
+    _balls: dict[Hashable, Any] = field(default_factory=dict)
+
+    def ball(self, tree: t.Node, point: Point) -> arb:
+        precise = PreciseEvaluator(CONSTANT_DIGITS, CONSTANT_BUDGET, self._balls)
+        try:
+            with ctx.workprec(CONSTANT_BITS):
+                return arb(precise.value(tree, precise.at(point)))
+        finally:
+            self.cost += CONSTANT + precise.work
 
 
 class Estimator(Evaluator):
@@ -45,6 +57,7 @@ class Estimator(Evaluator):
         super().__init__(*roots)
         self.workspace, self.sample, self.blocks = workspace, sample, blocks
         self.coarseness = 0.0
+        self.has_heavy_term = False
         self._random = np.random.default_rng(0)
 
     def frame(self, point: Point) -> Frame:
@@ -82,7 +95,8 @@ class Estimator(Evaluator):
             raise NoRule("an average stands under an infinite sum or product")
         if not isinstance(tree, t.Average):
             return super().binder(tree, frame)
-        rounding = self._remembered(tree, frame, "screen", lambda: self._screened(tree, frame))
+        rounding, lopsided = self._remembered(tree, frame, "screen", lambda: self._screened(tree, frame))
+        self.has_heavy_term |= lopsided
         level = (self.sample, self.blocks)
         estimate, coarseness = self._remembered(tree, frame, level, lambda: self._mean(tree, frame, rounding))
         self.coarseness = max(self.coarseness, coarseness)
@@ -100,10 +114,9 @@ class Estimator(Evaluator):
         """From the precise evaluator. A ball that is wider than a rounding becomes an estimate."""
 
         def computed() -> Array:
-            self.workspace.cost += BINDER_CONSTANT if _holds_binder(tree) else PLAIN_CONSTANT
-            ball = arb(evaluate(tree, {each: point[each] for each in free_variables(tree)}, CONSTANT_DIGITS))
+            ball = self.workspace.ball(tree, {each: point[each] for each in free_variables(tree)})
             value, radius = np.float64(float(ball)), float(ball.rad())
-            if 0 in ball and radius < 1e-100:
+            if 0 in ball and radius < 1e-40:
                 return np.float64(0)
             if 0 not in ball and not 1e-290 < abs(value) < 1e290:
                 raise NoRule("a value is beyond the range of floats")
@@ -111,12 +124,12 @@ class Estimator(Evaluator):
 
         return self._remembered(tree, Frame({}, point), "constant", computed)
 
-    def _screened(self, average: t.Average, frame: Frame) -> float:
+    def _screened(self, average: t.Average, frame: Frame) -> Screening:
         def plain(law: t.Domain, columns: range, count: int) -> Array:
             self._pay_for(columns, 0)
             return self.sample.plain(law, columns, 0, count)
 
-        self.workspace.cost += SCREENING * _size(average) + 10 * BINDER_CONSTANT * _holds_binder(average)
+        self.workspace.cost += SCREENING * _size(average) + SERIES * (t.INFINITY in t.walk(average))
         return screen(self, plain, average, frame)
 
     def _draw(self, law: t.Domain, columns: range, block: int) -> tuple[Array, Array | None]:
@@ -137,6 +150,8 @@ class Estimator(Evaluator):
             values = integrand.values()
             values = np.broadcast_to(values, np.broadcast_shapes(values.shape, (1, REPLICATES, BLOCK)))
             sizes = np.abs(values[0])
+            if block == 0 and share_of_largest(sizes, sizes.size // 1024) > LARGEST_SHARE:
+                raise NoRule("a few samples carry the average")
             sums += values.sum(axis=-1, keepdims=True)
             size, largest = size + sizes.sum(), max(largest, sizes.max())
             self.workspace.cost += OPERATION * (integrand.operations + 3)
@@ -144,8 +159,6 @@ class Estimator(Evaluator):
             raise NoRule("the integrand has no value in floats at some samples")
         if size == 0:
             raise NoRule("the integrand is zero at every sample")
-        if largest > LARGEST_SHARE * size:
-            raise NoRule("a few samples carry the average")
         count = self.blocks * BLOCK * REPLICATES
         estimate = sums * (REPLICATES / count)
         estimate[0] = estimate[0].mean()
@@ -178,11 +191,6 @@ def standard_error(estimate: Array) -> float:
 @lru_cache(maxsize=8192)
 def holds_average(tree: t.Node) -> bool:
     return isinstance(tree, t.Average) or any(map(holds_average, t.children(tree)))
-
-
-@lru_cache(maxsize=1024)
-def _holds_binder(tree: t.Node) -> bool:
-    return any(isinstance(node, t.Integral | t.Limit) or node == t.INFINITY for node in t.walk(tree))
 
 
 @lru_cache(maxsize=1024)

@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from numeric.sampled.derivative import NoRule
 from numeric.sampled.evaluator import Evaluator, Frame
-from numeric.sampled.primitives import Array, power
+from numeric.sampled.primitives import LARGEST_DEGREE, Array, power
 from numeric.sampled.series import TERMS, accelerated
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables, substitute
 
 MOST_COPIES = 8
+POLYNOMIALS = ("hermite_prob", "gegenbauer", "zonal")
 # Gives samples of a law from these coordinates of the sequence, and their weights unless these are 1.
 Draw = Callable[[t.Domain, range], tuple[Array, Array | None]]
 
@@ -72,6 +73,11 @@ class Integrand(Evaluator):
         for _ in range(int(exponent) - 1):
             result = self.apply(operator.mul, result, self.value(tree.base, frame))
         return result
+
+    def call(self, name: str, arguments: list[Array]) -> Array:
+        if name in POLYNOMIALS and 0 < (degree := arguments[0].max()) <= LARGEST_DEGREE:
+            self.operations += 3 * int(degree)
+        return super().call(name, arguments)
 
     def raised(self, base: Array, exponent: Array) -> Array:
         return self.apply(power, base, exponent)

@@ -47,6 +47,7 @@ class _Reading:
     error: float
     unit: float
     is_zero: bool
+    has_heavy_term: bool
 
     @property
     def gap(self) -> float:
@@ -100,8 +101,10 @@ class _Points:
         for condition in self.proposition.where:
             finding = self._comparer.judge(condition, point)
             self._workspace.cost += finding.work
-            if finding.outcome != "holds":
-                return Trial("outside" if finding.outcome == "fails" else "unknown", reason=finding.reason)
+            if finding.outcome == "fails":
+                return Trial("outside")
+            if finding.outcome != "holds" or finding.digits < math.inf:
+                return Trial("unknown", reason="a condition cannot be decided")
         return None
 
     def _links(self, point: Point) -> Trial:
@@ -163,6 +166,8 @@ class _Points:
         return reading.noise > WANTED and blocks < MOST_BLOCKS / GROWTH and self._refined < REFINING
 
     def _confirmed(self, index: int, point: Point, first: _Reading, blocks: int) -> Trial:
+        if first.has_heavy_term:
+            return Trial("unknown", reason="the sides disagree, but a term of the integrand has a heavy tail")
         for larger in (2 * blocks, 2 * GROWTH * blocks):
             second = self._read(index, point, self._fresh, larger)
             if not second.is_violated:
@@ -205,7 +210,7 @@ class _Points:
         )
         if is_zero:
             unit = error / estimator.coarseness if estimator.coarseness else 0.0
-        return _Reading(link.operator, sides[0], sides[1], error, unit, is_zero)
+        return _Reading(link.operator, sides[0], sides[1], error, unit, is_zero, estimator.has_heavy_term)
 
 
 def _text(value: float, error: float) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb
@@ -21,7 +22,8 @@ from symbolic.language.substitution import free_variables
 ORDINARY = 128
 _SCALES = np.concatenate([np.ones(ORDINARY), np.geomspace(2, 1e6, 32)])
 FEWEST_EVENTS = 4
-LARGEST_SHARE = 0.4
+# Of the total of a term: what its largest sample may carry, and what its largest eight do if it is heavy.
+LARGEST_SHARE, HEAVY_SHARE = 0.4, 0.25
 ROUNDING = 1e-14
 SERIES_DIGITS = 9
 
@@ -43,15 +45,29 @@ class Suspect(NoRule):
     """The average may not exist, so other points must not be taken as support."""
 
 
-def screen(outer: Evaluator, draw: _Plain, average: t.Average, frame: Frame) -> float:
-    """Raises on rare events, heavy tails and poles. Returns what rounding may add to the mean."""
+class Screening(NamedTuple):
+    """`rounding` is what floats may add to the mean. A heavy term may have mass where no sample falls."""
+
+    rounding: float
+    has_heavy_term: bool
+
+
+def screen(outer: Evaluator, draw: _Plain, average: t.Average, frame: Frame) -> Screening:
+    """Raises on rare events, heavy tails and poles."""
 
     def ordinary(law: t.Domain, columns: range) -> tuple[Array, None]:
         return draw(law, columns, ORDINARY), None
 
-    values = _Watched(outer, draw, average, frame).checked()
+    watched = _Watched(outer, draw, average, frame)
+    values = watched.checked()
     changes = np.abs(_Shaken(outer, ordinary, average, frame).values() - values)
-    return float(np.mean(changes, where=~np.isnan(changes))) if not np.isnan(changes).all() else 0.0
+    return Screening(float(np.mean(np.nan_to_num(changes))), watched.has_heavy_term)
+
+
+def share_of_largest(sizes: Array, count: int) -> float:
+    """The part of the total that is due to the `count` largest."""
+    total = sizes.sum()
+    return float(np.partition(sizes, -count, axis=None)[-count:].sum() / total) if total > 0 else 0.0
 
 
 class _Shaken(Integrand):
@@ -76,6 +92,7 @@ class _Shaken(Integrand):
 class _Watched(Integrand):
     def __init__(self, outer: Evaluator, draw: _Plain, average: t.Average, frame: Frame) -> None:
         super().__init__(outer, self._with_far_samples, average, frame)
+        self.has_heavy_term = False
         self._draw = draw
         self._square_radius: Array = np.zeros(len(_SCALES))
         self._near_a_pole: set[int] = set()
@@ -93,8 +110,7 @@ class _Watched(Integrand):
         def watched() -> Iterator[tuple[Callable[..., Array], Array]]:
             for combine, term in terms:
                 self._watch_poles(term)
-                if _varies(term) and (sizes := _sizes(term)).max() > LARGEST_SHARE * sizes.sum():
-                    self._troubles.append("a few samples carry a term of the integrand")
+                self._watch_term(term)
                 yield combine, term
 
         return super().total(watched())
@@ -163,6 +179,12 @@ class _Watched(Integrand):
             axis=0
         )
         return values, None
+
+    def _watch_term(self, values: Array) -> None:
+        if _varies(values) and share_of_largest(sizes := _sizes(values), 8) > HEAVY_SHARE:
+            self.has_heavy_term = True
+            if share_of_largest(sizes, 1) > LARGEST_SHARE:
+                self._troubles.append("a few samples carry a term of the integrand")
 
     def _watch_poles(self, values: Array) -> None:
         if self._near_a_pole and _varies(values):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from math import comb
 
@@ -13,9 +14,11 @@ from numeric.spectrum.normal_form import NormalForms
 from numeric.spectrum.parts import Part
 from symbolic.language.rational import exact
 from symbolic.language.substitution import substitute
-from symbolic.language.tree import INTEGERS, ZERO, Add, Multiply, Node, Power, Variable, number, quotient
+from symbolic.language.tree import INTEGERS, REALS, ZERO, Add, Interval, Multiply, Node, Power, Variable, number, quotient
 
 DEGREE = Variable("k", INTEGERS)
+DIM = Variable("d", Interval(integer=True, lower=number(2)))
+RADIUS = Variable("R", REALS)
 
 
 @dataclass(frozen=True)
@@ -43,47 +46,45 @@ class Formulas:
 
 @dataclass(frozen=True)
 class ClosedForm:
-    """A coefficient as a tree in `DEGREE`, for the degrees of the part's parity from `first` on."""
+    """A coefficient as a tree in DEGREE, DIM and RADIUS, for the degrees of one parity from `first` on."""
 
     tree: Node
     first: int
 
 
-def closed_form(part: Part, formulas: Formulas, dim: Node, radius: Node) -> ClosedForm | None:
-    """The part is its first segment on all v > 0, plus a power of relu(v - b) for each derivative that jumps."""
+@lru_cache(maxsize=64)
+def closed_form(part: Part, formulas: Formulas) -> ClosedForm | None:
+    """A spline is its first segment on all v > 0, plus a power of relu(v - b) for each jump of a derivative."""
     powers = [each.powers for each in part.segments if each.powers is not None]
     if len(powers) < len(part.segments):
         return None
     if len(powers) > 1 and any(power < 0 or power.denominator > 1 for each in powers for power in each):
         return None
-    terms = [_half_powers(powers[0], formulas, dim, radius, DEGREE)]
-    first = 0
+    terms, first = _half_powers(powers[0], formulas, DEGREE), 0
     for segment, (before, after) in zip(part.segments[1:], pairwise(powers), strict=True):
+        place = quotient(number(segment.start), RADIUS)
         for order, size in _jumps(before, after, segment.start):
-            shifted = formulas.shifted_power(
-                number(order), quotient(number(segment.start), radius), DEGREE, dim
-            )
-            terms.append(Multiply((number(2), size, Power(radius, number(order)), shifted)))
+            terms.append(_term(size, order, formulas.shifted_power(number(order), place, DEGREE, DIM)))
             first = max(first, order + 1)
-    return ClosedForm(Add(tuple(terms)), first)
+    return ClosedForm(Add(tuple(terms)) if terms else ZERO, first)
 
 
-def closed_mean_square(part: Part, formulas: Formulas, dim: Node, radius: Node) -> Node | None:
+@lru_cache(maxsize=64)
+def closed_mean_square(part: Part, formulas: Formulas) -> Node | None:
     if len(part.segments) > 1 or part.segments[0].powers is None:
         return None
     forms = NormalForms()
     squared = forms.powers(forms.of(Power(part.segments[0].tree, number(2))))
-    return None if squared is None else _half_powers(squared, formulas, dim, radius, ZERO)
+    return None if squared is None else Add((ZERO, *_half_powers(squared, formulas, ZERO)))
 
 
-def _half_powers(
-    powers: Mapping[Fraction, Node], formulas: Formulas, dim: Node, radius: Node, k: Node
-) -> Node:
-    terms = (
-        Multiply((number(2), size, Power(radius, number(power)), formulas.half_power(number(power), k, dim)))
-        for power, size in powers.items()
-    )
-    return Add((ZERO, *terms))
+def _half_powers(powers: Mapping[Fraction, Node], formulas: Formulas, degree: Node) -> list[Node]:
+    return [_term(size, p, formulas.half_power(number(p), degree, DIM)) for p, size in powers.items()]
+
+
+def _term(size: Node, power: Fraction | int, unit_mean: Node) -> Node:
+    """The mean over both halves of a sphere of any radius, from that over one half of the unit sphere."""
+    return Multiply((number(2), size, Power(RADIUS, number(power)), unit_mean))
 
 
 def _jumps(

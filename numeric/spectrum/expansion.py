@@ -1,13 +1,13 @@
 """The Gegenbauer coefficients of a function, with the precision raised until they have the bits asked for."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
 from flint import arb, ctx
 
-from numeric.spectrum.closed import DEGREE, Formulas, closed_form, closed_mean_square, vanishing
+from numeric.spectrum.closed import DEGREE, DIM, RADIUS, Formulas, closed_form, closed_mean_square, vanishing
 from numeric.spectrum.parts import Part, Parts, derivative_parts, parts_of
 from numeric.spectrum.pieces import between_singularities, first_jump, pieces_of
 from numeric.spectrum.program import Program
@@ -15,7 +15,7 @@ from numeric.spectrum.quadrature import Function, Integrals, Quadrature
 from numeric.spectrum.sphere import multiplicity
 from numeric.spectrum.tanh_sinh import not_square_integrable
 from symbolic.language.errors import InputError
-from symbolic.language.tree import Call, Node, number
+from symbolic.language.tree import Node
 
 MOST_EXTRA_BITS = 4096
 
@@ -71,8 +71,8 @@ def differentiated(parts: Parts, radius_squared: int) -> Parts:
     for part in parts:
         if (place := first_jump(part.within(radius_squared), radius_squared)) is not None:
             raise InputError(
-                f"the activation jumps where |u| = {float(place):.6g}, so its derivative is not square-integrable",
-                "Only the kernel rf exists for it.",
+                f"not square-integrable, since the function jumps where |u| = {float(place):.6g}",
+                "An activation that jumps has an rf kernel, but no nt or ntk.",
             )
     return derivative_parts(parts)
 
@@ -110,25 +110,24 @@ class Expander:
         known = dict.fromkeys(vanishing(part, degrees, self.dim, self.radius_squared), arb(0))
         mean_square = arb(0) if part.polynomial == {} else None
         if self.formulas is not None:
-            sphere = number(self.dim), Call("sqrt", (number(self.radius_squared),))
-            if form := closed_form(part, self.formulas, *sphere):
-                known |= self._evaluated(
-                    form.tree, [k for k in degrees if k >= form.first and k not in known]
-                )
-            if square := closed_mean_square(part, self.formulas, *sphere):
+            if form := closed_form(part, self.formulas):
+                reached = [k for k in degrees if k >= form.first and k not in known]
+                known |= self._evaluated(form.tree, reached)
+            if square := closed_mean_square(part, self.formulas):
                 mean_square = self._evaluated(square, [0])[0]
         rest = [k for k in degrees if k not in known]
         if not rest and mean_square is not None:
             return Expansion(known, mean_square, closed=frozenset(known))
         found = self._by_quadrature(part.parity, rest, partial(Quadrature.of_part, part=part))
-        return Expansion({**known, **found.coefficients}, found.mean_square, found.rigorous, frozenset(known))
+        return replace(found, coefficients={**known, **found.coefficients}, closed=frozenset(known))
 
     def _evaluated(self, tree: Node, degrees: list[int]) -> dict[int, arb]:
         values: dict[int, arb] = {}
         precision = self.bits + 32 + max(degrees, default=0)
         while degrees:
             with ctx.workprec(precision):
-                program = Program(tree, [DEGREE])
+                sphere = {DIM: arb(self.dim), RADIUS: arb(self.radius_squared).sqrt()}
+                program = Program(tree, [DEGREE], fixed=sphere)
                 values |= {k: program(arb(k)) for k in degrees}
             degrees = [
                 k for k in degrees if self._missing(values[k]) and precision < self.bits + MOST_EXTRA_BITS
@@ -141,7 +140,7 @@ class Expander:
     ) -> Expansion:
         degrees = [k for k in degrees if k % 2 == parity]
         top = max(degrees, default=parity)
-        bits = self.bits + 12 + top
+        bits = self.bits + 8 + top
         if (
             self.radius_squared == 1
         ):  # a profile varies little where the mass lies, so its coefficients are small

@@ -8,6 +8,7 @@ then n nodes err by at most 64 M h / (15 (ρ² - 1) ρ^(2n-2)). Complex balls bo
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from flint import acb, arb, ctx
 
@@ -16,13 +17,19 @@ from numeric.spectrum.program import ANALYTIC, Program
 from numeric.spectrum.sphere import density_at_zero, multiplicity
 from symbolic.language.tree import Node
 
+# The least and the greatest real part, and the greatest imaginary part.
+Box = tuple[float, float, float]
+
 _ELLIPSES = (1.5, 2.0, 3.0, 4.5, 7.0, 12.0, 24.0, 64.0, 256.0, 4096.0)
 _ORDERS = (8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512)
 _DEEPEST = 40
+_TALLEST = 4.0
+_LOG_ZERO = -1e15
 _MOST_PANELS = 4000
 _BOUND_BITS = 64
 # The bounds are summed as logarithms in floats. This factor is far more than their rounding.
 _LOG_MARGIN = math.log(2)
+_ROUNDING = 2e-15
 
 
 class Weight:
@@ -52,9 +59,13 @@ class Weight:
         return self._log_factor + self._top * height + half * cosine + least
 
 
+def _largest_cosine(low: float, high: float) -> float:
+    """Of |cos x|, on an interval that meets [0, π/2]."""
+    return 1.0 if low <= 0 or high >= math.pi else max(abs(math.cos(low)), abs(math.cos(high)))
+
+
 def _log_cosine(low: float, high: float, height: float) -> float:
-    real = 1.0 if low <= 0 or high >= math.pi else max(math.cos(low) ** 2, math.cos(high) ** 2)
-    return math.log(real + math.sinh(height) ** 2) / 2
+    return math.log(math.hypot(_largest_cosine(low, high), math.sinh(height)))
 
 
 @dataclass(frozen=True)
@@ -68,19 +79,28 @@ class Panel:
     log_square_error: float
 
 
+class _Ellipse(NamedTuple):
+    box: Box
+    log_rho: float
+    log_factor: float
+    log_weight: float
+
+
 class Planner:
     """Chooses panels, and their numbers of nodes, so that each errs by exp(log_tolerance) at most."""
 
     def __init__(self, tree: Node, radius: arb, weight: Weight, log_tolerance: float, bits: int) -> None:
         self._function = Program(tree, [V], ANALYTIC)
         self._radius, self._weight, self._log_tolerance = radius, weight, log_tolerance
-        self._orders = [order for order in _ORDERS if order <= max(32, bits / 3)]
+        self._orders = [order for order in _ORDERS if order <= max(64, bits / 3)]
 
     def panels(self, start: float, end: float) -> list[Panel] | None:
         """None if f cannot be shown to be analytic on the closed interval."""
         chosen: list[Panel] = []
-        pending = [(0.0, 1.0)]
+        pending, slack = [(0.0, 1.0)], _ROUNDING * end
         with ctx.workprec(_BOUND_BITS):
+            if any(self._log_size((x - slack, x + slack, 0.0)) == math.inf for x in (start, end)):
+                return None
             while pending:
                 low, high = pending.pop()
                 if panel := self._panel(start, end - start, low, high):
@@ -93,36 +113,56 @@ class Planner:
 
     def _panel(self, start: float, length: float, low: float, high: float) -> Panel | None:
         middle = start + length * (low + high) / 2
-        half = length * (high - low) / 2 + 1e-15 * middle + 1e-300  # covers the rounding of the ends
-        size, square = self._log_sizes(middle, half, 0.0)
-        if size + math.log(2 * half) <= self._log_tolerance:
-            return Panel(low, high, 0, size + math.log(2 * half), square + math.log(2 * half))
-        best: tuple[float, float, float, float] | None = None
-        for rho in _ELLIPSES:
-            size, square = self._log_sizes(middle, half * (rho + 1 / rho) / 2, half * (rho - 1 / rho) / 2)
-            factor = math.log(64 * half / (15 * (rho**2 - 1)))
-            needed = 1 + (size + factor - self._log_tolerance) / (2 * math.log(rho))
-            if needed == math.inf or (best and needed >= best[0]):
-                break
-            best = needed, rho, size + factor, square + factor
-        if best is None or best[0] > self._orders[-1]:
+        half = length * (high - low) / 2 + _ROUNDING * middle + 1e-300
+        flat = middle - half, middle + half, 0.0
+        if (size := self._log_size(flat)) == math.inf:
             return None
-        order = next(order for order in self._orders if order >= best[0])
-        gain = 2 * (order - 1) * math.log(best[1])
-        return Panel(low, high, order, best[2] - gain, best[3] - gain)
+        error = size + self._weight.with_polynomial(*flat) + math.log(2 * half)
+        if error <= self._log_tolerance:
+            return Panel(low, high, 0, error, 2 * size + self._weight.alone(*flat) + math.log(2 * half))
+        # Bounding f is the dear part. So start from the ellipse that is best if f does not grow off the axis.
+        ellipses = [self._ellipse(middle, half, rho) for rho in _ELLIPSES]
+        hopes = [self._needed(ellipse, size) for ellipse in ellipses]
+        best: tuple[float, _Ellipse, float] | None = None
+        for index in range(hopes.index(min(hopes)), -1, -1):
+            if hopes[index] > (best[0] if best else self._orders[-1]):
+                break
+            size = self._log_size(ellipses[index].box)
+            if (needed := self._needed(ellipses[index], size)) <= (best[0] if best else self._orders[-1]):
+                best = needed, ellipses[index], size
+        if best is None:
+            return None
+        needed, ellipse, size = best
+        order = next(order for order in self._orders if order >= needed)
+        rule = ellipse.log_factor - 2 * (order - 1) * ellipse.log_rho
+        square = 2 * size + self._weight.alone(*ellipse.box)
+        return Panel(low, high, order, rule + size + ellipse.log_weight, rule + square)
 
-    def _log_sizes(self, middle: float, reach: float, height: float) -> tuple[float, float]:
-        """Bounds on the integrand, and on that of f², in a box."""
-        if height > 100:
-            return math.inf, math.inf
-        values = self._function(acb(arb(middle, reach), arb(0, height)).sin() * self._radius)
-        if not values.is_finite():
-            return math.inf, math.inf
-        size = (
-            max(float(values.abs_upper().log()) if not values.is_zero() else -math.inf, -1e300) + _LOG_MARGIN
-        )
+    def _ellipse(self, middle: float, half: float, rho: float) -> _Ellipse:
+        reach, height = half * (rho + 1 / rho) / 2, half * (rho - 1 / rho) / 2
         box = middle - reach, middle + reach, height
-        return size + self._weight.with_polynomial(*box), 2 * size + self._weight.alone(*box)
+        weight = self._weight.with_polynomial(*box) if height < _TALLEST else math.inf
+        return _Ellipse(box, math.log(rho), math.log(64 * half / (15 * (rho**2 - 1))), weight)
+
+    def _needed(self, ellipse: _Ellipse, size: float) -> float:
+        excess = size + ellipse.log_weight + ellipse.log_factor - self._log_tolerance
+        return 1 + excess / (2 * ellipse.log_rho)
+
+    def _log_size(self, box: Box) -> float:
+        """A bound on f in a box, which is infinite unless f is analytic there."""
+        values = self._function(_sine_box(*box) * self._radius)
+        if not values.is_finite():
+            return math.inf
+        return _LOG_ZERO if values.is_zero() else max(float(values.abs_upper().log()), _LOG_ZERO) + _LOG_MARGIN
+
+
+def _sine_box(low: float, high: float, height: float) -> acb:
+    """Holds sin(x + iy) = sin x cosh y + i cos x sinh y. Near π/2 it is far tighter than flint's own."""
+    sines = [math.sin(x) for x in (low, high, -math.pi / 2, math.pi / 2, 1.5 * math.pi) if low <= x <= high]
+    reals = [sine * stretch for sine in sines for stretch in (1, math.cosh(height))]
+    least, most = min(reals), max(reals)
+    real = arb((least + most) / 2, (most - least) / 2 + _ROUNDING * max(most, -least))
+    return acb(real, arb(0, _largest_cosine(low, high) * math.sinh(height) * (1 + _ROUNDING)))
 
 
 def panel_nodes(panel: Panel, start: arb, end: arb, dim: int) -> tuple[list[arb], list[arb]]:
@@ -131,7 +171,7 @@ def panel_nodes(panel: Panel, start: arb, end: arb, dim: int) -> tuple[list[arb]
     sine, cosine = (start + (end - start) * panel.low + half).sin_cos()
     power = arb(dim - 2)
     nodes, weights = [], []
-    for root, weight in _legendre_rule(panel.order, -(-ctx.prec // 64) * 64):
+    for root, weight in legendre_rule(panel.order, -(-ctx.prec // 64) * 64):
         s, c = (half * root).sin_cos()
         sc, cs, cc, ss, scaled = sine * c, cosine * s, cosine * c, sine * s, weight * half
         nodes += [sc + cs, sc - cs]
@@ -140,7 +180,7 @@ def panel_nodes(panel: Panel, start: arb, end: arb, dim: int) -> tuple[list[arb]
 
 
 @lru_cache(maxsize=64)
-def _legendre_rule(order: int, precision: int) -> list[tuple[arb, arb]]:
+def legendre_rule(order: int, precision: int) -> list[tuple[arb, arb]]:
     """The positive roots and their weights. Orders are even."""
     with ctx.workprec(precision):
         return [arb.legendre_p_root(order, index, weight=True) for index in range(order // 2)]

@@ -1,6 +1,7 @@
 """The eigenvalues of the kernels, from the Gegenbauer coefficients of their activations or profiles."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -67,9 +68,8 @@ class Solver:
 
     def of_activation(self, activation: Node, kernel: Kernel, inputs: Inputs) -> Eigenvalues:
         parts = parts_of(activation)
-        trees = [
-            input_factor(parts, each, inputs, number(self.dim), self.formulas) for each in SUMMANDS[kernel]
-        ]
+        dim = number(self.dim)
+        trees = [input_factor(parts, each, inputs, dim, self.formulas) for each in SUMMANDS[kernel]]
         with ctx.workprec(self.bits + 64):
             found = [self._rf(parts) if each == "rf" else self._nt(parts) for each in SUMMANDS[kernel]]
             return self._combined(found, [constant(tree) for tree in trees])
@@ -77,7 +77,8 @@ class Solver:
     def of_profile(self, profile: Node) -> Eigenvalues:
         """By the theorem of Funk and Hecke, they are the profile's own coefficients."""
         parts = parts_of(profile)
-        found = Expander(self.dim, 1, self.bits, self.formulas).of_parts(parts, self.degrees)
+        with _about("profile"):
+            found = Expander(self.dim, 1, self.bits, self.formulas).of_parts(parts, self.degrees)
         with ctx.workprec(self.bits + 64):
             trace = sum(Program(part.within(1).segments[-1].tree, [V])(arb(1)) for part in parts)
         return Eigenvalues(
@@ -97,14 +98,16 @@ class Solver:
         return Expander(self.dim, self.dim, self.bits + 2, self.formulas).of_parts(parts, degrees)
 
     def _rf(self, parts: Parts) -> Eigenvalues:
-        found = self._expansion(parts, self.degrees)
+        with _about("activation"):
+            found = self._expansion(parts, self.degrees)
         values = {k: value * value for k, value in found.coefficients.items()}
         return Eigenvalues(values, found.mean_square, found.rigorous, found.closed)
 
     def _nt(self, parts: Parts) -> Eigenvalues:
         """The kernel is t times the rf kernel of σ′, and t * zonal(k) is a mean of the degrees k ± 1."""
         wanted = sorted({each for k in self.degrees for each in neighbours(k)})
-        found = self._expansion(differentiated(parts, self.dim), wanted)
+        with _about("derivative of the activation"):
+            found = self._expansion(differentiated(parts, self.dim), wanted)
         squares = {k: value * value for k, value in found.coefficients.items()}
         below = Program(self.formulas.weight_below(DEGREE, number(self.dim)), [DEGREE])
         values = {
@@ -122,6 +125,14 @@ class Solver:
             all(each.rigorous for each in summands),
             frozenset.intersection(*(each.closed for each in summands)),
         )
+
+
+@contextmanager
+def _about(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.within(subject) from None
 
 
 def _deep_part(formulas: Formulas, depth: int, kernel: Kernel, parity: int) -> Function:

@@ -89,6 +89,10 @@ def lower(tree: Node) -> Node:
                 return Call("exp", (ONE,)) if name == "e" else node
             case Power(Constant("e"), exponent):
                 return Call("exp", (visit(exponent),))
+            case Reciprocal(Multiply(factors)):  # an expanded divisor would hide its zeros from balls
+                return Multiply(tuple(visit(Reciprocal(each)) for each in factors))
+            case Reciprocal(Power(base, exponent)):
+                return visit(Power(base, Negative(exponent)))
             case Reciprocal(operand):
                 return Power(visit(operand), number(-1))
             case Add() | Negative() | Multiply() | Power():

@@ -41,7 +41,7 @@ class Piece:
 
 def undefined_at(place: arb) -> InputError:
     return InputError(
-        f"the function is undefined at {float(place):.6g} or at {-float(place):.6g}",
+        f"undefined at {float(place):.6g} or at {-float(place):.6g}",
         "It needs a real value almost everywhere on the range of its argument.",
     )
 

@@ -13,6 +13,7 @@ from symbolic.language.substitution import free_variables
 from symbolic.language.tree import (
     Add,
     Call,
+    Constant,
     Multiply,
     Negative,
     Node,
@@ -31,8 +32,6 @@ def ball(value: Fraction) -> arb:
 
 def constant(tree: Node) -> arb:
     """The value of a tree without variables, at the working precision."""
-    if isinstance(tree, Number):
-        return ball(tree.value)
     try:
         return +arb(evaluate(tree, {}, digits=ctx.prec // 7 + 1))  # it works with 7 bits a digit
     except NoValue as reason:
@@ -50,7 +49,7 @@ REAL: Mapping[str, Operation] = {
     **{name: getattr(arb, name) for name in (*_ANALYTIC, "sqrt", "acos", "floor")},
     "^": operator.pow,
     "step": _real_step,
-    "zonal": lambda k, d, t: t.gegenbauer_c(k, d / 2 - 1) / arb(1).gegenbauer_c(k, d / 2 - 1),
+    "rf": arb.rising,
 }
 
 # A finite value shows that the function is analytic on the whole box.
@@ -64,14 +63,19 @@ ANALYTIC: Mapping[str, Operation] = {
 
 
 class Program:
-    """Subtrees without a variable are evaluated once, at the precision in force when it is made."""
+    """What does not depend on `variables` is evaluated once, at the precision in force when it is made."""
 
     def __init__(
-        self, tree: Node, variables: Sequence[Variable], functions: Mapping[str, Operation] = REAL
+        self,
+        tree: Node,
+        variables: Sequence[Variable],
+        functions: Mapping[str, Operation] = REAL,
+        fixed: Mapping[Variable, arb] | None = None,
     ) -> None:
+        fixed = fixed or {}
         self._functions = functions
-        self._registers: list[Any] = [None] * len(variables)
-        self._places: dict[Node, int] = {variable: place for place, variable in enumerate(variables)}
+        self._registers: list[Any] = [*(None for _ in variables), *fixed.values()]
+        self._places: dict[Node, int] = {each: place for place, each in enumerate((*variables, *fixed))}
         self._steps: list[tuple[int, Operation, tuple[int, ...]]] = []
         self._result = self._place(tree)
 
@@ -93,11 +97,12 @@ class Program:
         return self._places[node]
 
     def _compile(self, node: Node) -> int:
-        functions = self._functions
+        functions = self._functions if free_variables(node) else REAL
         match node:
-            case _ if not free_variables(node):
-                self._registers.append(constant(node))
-                return len(self._registers) - 1
+            case Number(value):
+                return self._emit(lambda: ball(value))
+            case Constant("pi"):
+                return self._emit(arb.pi)
             case Add(operands) | Multiply(operands):
                 combine = operator.add if isinstance(node, Add) else operator.mul
                 total = self._place(operands[0])
@@ -114,8 +119,10 @@ class Program:
                 return self._emit(functions["^"], self._place(base), self._place(exponent))
             case Call(function, arguments) if function in functions:
                 return self._emit(functions[function], *map(self._place, arguments))
-        name = node.function if isinstance(node, Call) else type(node).__name__.lower()
-        raise InputError(f"{name} cannot be evaluated here")
+            case Call("zonal", (degree, *rest)):
+                dim, t = (self._registers[self._place(each)] for each in rest)
+                return self._emit(_zonal_by_degree(dim, t), self._place(degree))
+        return self._emit(lambda: constant(node))
 
     def _emit(self, operation: Operation, *sources: int) -> int:
         known = [self._registers[source] for source in sources]
@@ -125,6 +132,19 @@ class Program:
         else:
             self._registers.append(operation(*known))
         return len(self._registers) - 1
+
+
+def _zonal_by_degree(dim: arb, t: arb) -> Operation:
+    """For a fixed dimension and argument, by the recurrence, which serves all degrees in one pass."""
+    values = [arb(1), t]
+
+    def zonal(degree: arb) -> arb:
+        wanted = int(degree.unique_fmpz())
+        for k in range(len(values) - 1, wanted):
+            values.append(((2 * k - 2 + dim) * t * values[k] - k * values[k - 1]) / (k - 2 + dim))
+        return values[wanted]
+
+    return zonal
 
 
 def _whole_power(n: int) -> Operation:

@@ -14,9 +14,11 @@ from numeric.spectrum.pieces import Piece, between_singularities, pieces_of
 from numeric.spectrum.program import Program
 from numeric.spectrum.sphere import density_at_zero, multiplicity
 from numeric.spectrum.tanh_sinh import TanhSinh, end_precision
+from symbolic.language.errors import InputError
 from symbolic.language.tree import ZERO
 
-_GUARD_BITS = 32
+LARGEST_LOGARITHM = 1e12
+_GUARD_BITS = 16
 _SAMPLED_SHARES = (2**-12, 2**-9, 2**-7, 2**-5, 0.07, 0.15, 0.3, 0.55, 0.8, 0.95)
 
 Function = Callable[[arb], arb]
@@ -79,6 +81,8 @@ class Quadrature:
                     (function(place) * density * (end - start) * min(share, 1 - share) / radius).abs_upper()
                 )
         size = max((each for each in sizes if each.is_finite() and each > 0), default=arb(1))
+        if abs(size.log()) > LARGEST_LOGARITHM:
+            raise InputError("its values are too large, or too small, to work with")
         return size * density_at_zero(self._dim) / arb(2) ** self._bits
 
     def _by_gauss(self, pieces: list[Piece], tolerance: arb) -> Integrals | None:
@@ -99,8 +103,8 @@ class Quadrature:
                 nodes += places
                 masses += weighted
                 square += sum(map(mul, weighted, values))
-                error += arb(max(panel.log_error, -1e15)).exp()
-                square_error += arb(max(panel.log_square_error, -1e15)).exp()
+                error += arb(panel.log_error).exp()
+                square_error += arb(panel.log_square_error).exp()
         factor = 2 * density_at_zero(self._dim)
         sums = zonal_sums(nodes, masses, self._dim, self._top)
         norms = (arb(multiplicity(self._dim, k)).sqrt() for k in range(self._top % 2, self._top + 1, 2))

@@ -106,6 +106,9 @@ class TanhSinh:
         """Towards each end, the mass of f² within a distance δ must fall like some power of δ."""
         for side, place in enumerate((self.start, self.end)):
             self._near(side, arb(1) / 3, 2)  # a function that is undefined all over is told so
+            with ctx.workprec(end_precision()):
+                if self.function(place * self.radius).is_finite():
+                    continue
             masses = []
             for closeness in _PROBE_BITS:
                 _, value, density = self._near(side, arb(2) ** -closeness, 2 * closeness)
@@ -115,8 +118,8 @@ class TanhSinh:
 
 
 def not_square_integrable(place: arb) -> InputError:
-    where = "0" if place.contains(0) else f"{float(place):.6g} or {-float(place):.6g}"
+    where = "0" if place.contains(0) else f"±{float(place):.6g}"
     return InputError(
-        f"the function is not square-integrable: it grows too fast near {where}",
+        f"not square-integrable, since it grows too fast near {where}",
         "The kernel has eigenvalues only if the square has a finite mean.",
     )

@@ -1,7 +1,7 @@
 """An audit in the terminal."""
 
 from proofs_check.auditing.audit import Audit, Trial
-from proofs_check.cli.output import console, table
+from proofs_check.cli.output import console, print_table
 from proofs_check.results import Lane
 from proofs_check.wording import counted, heading, lane_lines, with_conditions
 
@@ -26,7 +26,7 @@ def print_audit(audit: Audit) -> None:
         groups["precise or sampled"] = ("precise", "sampled")
     groups["any"] = audit.lanes
     rows = (_row(name, audit.caught(*lanes), audit.false_count) for name, lanes in groups.items())
-    out.print(table(("lane", "caught", "missed", "share"), rows))
+    print_table(("lane", "caught", "missed", "share"), rows)
     out.print()
     out.print(_totals(audit), style="bold")
 

@@ -16,7 +16,6 @@ from symbolic.language.errors import InputError
 
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.table import Table
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same result.")]
@@ -48,24 +47,23 @@ def print_json(content: Mapping[str, Any]) -> None:
     print(json.dumps({"format": 1, **content}, indent=2, allow_nan=False))
 
 
-def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     """A cell is styled `Text`, or else shown with `str`. A long one is folded, never cut."""
     from rich import box
     from rich.table import Column, Table
     from rich.text import Text
 
     headers = (Column(name, overflow="fold") for name in columns)
-    laid_out = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        laid_out.add_row(*(cell if isinstance(cell, Text) else str(cell) for cell in row))
-    return laid_out
-
-
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+        table.add_row(*(cell if isinstance(cell, Text) else str(cell) for cell in row))
     out = console()
     if title:
         out.print(title, style="bold")
-    out.print(table(columns, rows))
+    for segments in out.render_lines(table, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        out.print(line)
 
 
 def check_writable(path: Path) -> None:

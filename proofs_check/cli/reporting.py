@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from proofs_check import wording
-from proofs_check.cli.output import Status, console, table
+from proofs_check.cli.output import Status, console, print_table
 from proofs_check.results import Report, Result, Verdict
 
 COLOURS: dict[Verdict, str] = {
@@ -44,8 +44,8 @@ def print_report(report: Report) -> None:
             out.print()
     titles = {file.name: file.title for file in report.files}
     for name, results in groupby(report, lambda result: result.claim.file or ""):
-        out.print(f"{name}: {titles[name]}" if titles[name] else name, style="bold")
-        out.print(table(("claim", "verdict", "evidence"), map(_row, results)))
+        title = f"{name}: {titles[name]}" if titles[name] else name
+        print_table(("claim", "verdict", "evidence"), map(_row, results), title)
         out.print()
     out.print(wording.totals(report), style="bold")
 

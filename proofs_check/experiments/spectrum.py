@@ -132,7 +132,7 @@ def _degree_range(text: str) -> range:
 
 
 def _table(title: str, dim: int, found: Eigenvalues, digits: int, positive: bool) -> Spectrum:
-    counts = {k: multiplicity(dim, k) for k in found.values}
+    counts = {k: multiplicity(dim, k) for k in sorted(found.values)}
     trace = found.trace if found.trace is not None and found.trace > 0 else None
     with ctx.workprec(bits_needed(digits)):
         carried = {k: value * counts[k] for k, value in found.values.items()}
@@ -153,7 +153,7 @@ def _table(title: str, dim: int, found: Eigenvalues, digits: int, positive: bool
 
 
 def _share(part: arb, trace: arb | None) -> float | None:
-    return None if trace is None else 0.0 if part.contains(0) else float(part / trace)
+    return None if trace is None else 0.0 if part.contains(0) else float((part / trace).mid().str(15, radius=False))
 
 
 def _notes(found: Eigenvalues, digits: int, indefinite: bool) -> tuple[str, ...]:

@@ -58,6 +58,6 @@ def _function_tree(text: str, variable: str, role: str) -> Node:
     try:
         return scope.expression(text)
     except InputError as error:
-        if error.problem.startswith("unknown variable"):
+        if error.problem.startswith("unknown name"):
             error = replace(error, remedy=f"Write the {role} as an expression in {variable} alone.")
         raise error.within(role) from None

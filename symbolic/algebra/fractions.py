@@ -73,10 +73,10 @@ class Field:
         return cancelled(top, bottom)
 
     def reduced(self, ratio: Ratio, generator: Expr, degree: int, value: Expr) -> Ratio:
-        """Lowers the powers of a generator by generator^degree = value, where value is a polynomial."""
+        """Lowers the powers of a generator by generator^degree = value, if the value is a polynomial."""
         top, bottom = self.ratio(generator**degree - value)
         if not bottom.is_constant():
-            raise Stuck("a root of a fraction was not split", value)
+            return ratio
         place = self.generators.index(generator)
         replacement = self.ratio(generator)[0] ** degree - top / bottom
         lowered = [self._lowered(part, place, degree, replacement) for part in ratio]

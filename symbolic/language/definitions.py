@@ -94,14 +94,21 @@ def checked_name(text: str) -> str:
     return name
 
 
-def _read(head: str, text: str) -> Definition:
+def read_head(head: str) -> tuple[str, tuple[str, ...]]:
+    """The name and the parameters of `k(x, y)`."""
     parts = re.fullmatch(r"([^()]*)(?:\(([^()]*)\)\s*)?", head)
     if parts is None:
-        raise InputError("this is no head of a definition", 'Write it like "k(x, y)".', head)
+        raise InputError(
+            "this is neither a name nor the head of a function", 'Write it like "k(x, y)".', head
+        )
+    parameters = tuple(map(checked_name, parts[2].split(","))) if parts[2] is not None else ()
+    if len(set(parameters)) < len(parameters):
+        raise InputError("a parameter occurs twice", "Give each parameter its own name.")
+    return checked_name(parts[1]), parameters
+
+
+def _read(head: str, text: str) -> Definition:
     try:
-        parameters = tuple(map(checked_name, parts[2].split(","))) if parts[2] is not None else ()
-        if len(set(parameters)) < len(parameters):
-            raise InputError("a parameter occurs twice", "Give each parameter its own name.")
-        return Definition(checked_name(parts[1]), parameters, text)
+        return Definition(*read_head(head), text)
     except InputError as error:
         raise error.within(f"definition {head}") from None

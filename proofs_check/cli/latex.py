@@ -1,0 +1,51 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from proofs_check.cli.options import Jobs, Lanes, Only, Require, Sources, Timeout
+from proofs_check.cli.output import Seed, check_writable, progress, write_file
+from proofs_check.defaults import ALL_LANES, SEED, TIMEOUT
+from symbolic.language.errors import InputError
+
+
+def latex(
+    sources: Sources = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.  [default: stdout]")
+    ] = None,
+    fragment: Annotated[
+        bool, typer.Option("--fragment", help="Write an appendix to \\input, which defines \\claim{id}.")
+    ] = False,
+    only: Only = None,
+    lanes: Lanes = ALL_LANES,
+    require: Require = None,
+    seed: Seed = SEED,
+    jobs: Jobs = None,
+    timeout: Timeout = TIMEOUT,
+) -> None:
+    """Check claims, and typeset each with its verdict and derivation."""
+    from proofs_check import wording
+    from proofs_check.claims.sources import load_all
+    from proofs_check.cli.reporting import status_of
+    from proofs_check.reports.latex import document
+    from proofs_check.running.batch import verify_files
+    from proofs_check.running.runner import settings
+
+    chosen = settings(lanes, seed, timeout, jobs, require)
+    files = load_all(sources or (), only or ())
+    if output:
+        check_writable(output)
+        if any(Path(file.name).resolve() == output.resolve() for file in files):
+            raise InputError("is where the claims come from", "Write to another file.").within(str(output))
+    with progress("Checking") as update:
+        report = verify_files(files, chosen, update)
+    if report.interrupted:
+        print("Nothing was written.", file=sys.stderr)
+    elif output:
+        write_file(output, document(report, fragment))
+    else:
+        print(document(report, fragment), end="")
+    print(wording.totals(report), file=sys.stderr)
+    raise typer.Exit(status_of(report, report.interrupted))

@@ -1,0 +1,1 @@
+"""Results as LaTeX and as HTML. Both are filled from the same `entries`."""

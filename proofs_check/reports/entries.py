@@ -1,0 +1,236 @@
+"""What a report says of each file and claim, as plain words and typeset formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from proofs_check import wording
+from proofs_check.claims.model import ClaimFile
+from proofs_check.reports.quantifiers import Prose, quantifiers
+from proofs_check.results import Derivation, Report, Result
+from symbolic.language.errors import InputError
+from symbolic.language.judgement import Failure, Function, Step, Value
+from symbolic.language.latex.boxes import Box, Style, fenced, join, listed, text
+from symbolic.language.latex.notation import Notation
+from symbolic.language.latex.table import MEANINGS
+from symbolic.language.latex.typesetter import related, typeset
+from symbolic.language.limits import MAX_DEPTH, measure
+from symbolic.language.parser import parse_expression
+from symbolic.language.point_text import SHOWN_COORDINATES
+from symbolic.language.scope import Scope
+from symbolic.language.tree import Call, Chain, Name, Node, Variable, walk
+from symbolic.language.written import to_written
+
+LARGEST_STEP = 600
+SLIPS = {"error": "an error", "typo": "a typo", "edge": "false at an edge of its domain"}
+
+
+class Remark(NamedTuple):
+    label: str
+    prose: Prose
+
+
+@dataclass(frozen=True)
+class Line:
+    """One step of a derivation."""
+
+    depth: int
+    rule: str
+    theorem: str | None
+    formula: Box | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    result: Result
+    notation: Notation
+
+    @property
+    def statement(self) -> Box:
+        return self._statement(self.result.claim.statement)
+
+    @property
+    def corrected(self) -> Box | None:
+        corrected = self.result.claim.corrected
+        return None if corrected is None else self._statement(corrected)
+
+    def _statement(self, statement: str) -> Box:
+        return typeset(self.result.claim.scope.parse_statement(statement), self.notation)
+
+    @property
+    def quantifiers(self) -> Prose:
+        return quantifiers(self.result.claim, self.notation)
+
+    @property
+    def verdict(self) -> str:
+        return wording.verdict_text(self.result)
+
+    @property
+    def role(self) -> str:
+        """What the claim is to an erratum, if anything."""
+        claim = self.result.claim
+        if claim.expect == "refuted":
+            return "as printed" + (f", {SLIPS[claim.slip]}" if claim.slip else "")
+        return "corrected" if claim.id.endswith("/corrected") else ""
+
+    @property
+    def steps(self) -> list[Line]:
+        return derivation_lines(self.result.steps, self.result.claim.symbols, self.result.claim.scope)
+
+    @property
+    def remarks(self) -> Iterator[Remark]:
+        result = self.result
+        if result.verdict == "conflict":
+            yield Remark("Conflict", (wording.OUR_BUG,))
+        if result.failure is not None:
+            yield Remark("Witness", tuple(self._witness(result.failure)))
+        yield from (Remark("Hint", (f"{hint.text} ({hint.verdict})",)) for hint in result.hints)
+        if result.theorems:
+            yield Remark("Theorems used", ("; ".join(result.theorems),))
+        yield from (Remark("Note", (note,)) for note in (result.claim.note, *result.notes) if note)
+
+    @property
+    def lanes(self) -> Iterator[Remark]:
+        for line in wording.lane_lines(self.result.lanes):
+            lane, outcome, *said = line.split(maxsplit=2)
+            yield Remark(lane.capitalize(), (": ".join((outcome, *said)),))
+
+    def _witness(self, failure: Failure) -> Iterator[str | Box]:
+        claim = self.result.claim
+        if len(claim.proposition.links) > 1:
+            yield f"link {failure.link + 1} is "
+        yield failure.kind
+        for position, (variable, value) in enumerate(failure.point.items()):
+            yield ", " if position else " at "
+            yield self._assignment(variable, value)
+        for side, value_text in (("left", failure.left), ("right", failure.right)):
+            if value_text is not None:
+                yield from (f"; the {side} side is ", self._value_text(value_text))
+        if failure.detail:
+            yield f" ({failure.detail})"
+
+    def _assignment(self, variable: Variable, value: Value) -> Box:
+        def box(tree: Node) -> Box:
+            return typeset(tree, self.notation, Style.SCRIPT)
+
+        if isinstance(value, Function):
+            return box(
+                Chain((Call(variable.name, (Name(value.variable.name),)), to_written(value.body)), ("==",))
+            )
+        if isinstance(value, Node):
+            return box(Chain((Name(variable.name), to_written(value)), ("==",)))
+        shown = [box(to_written(coordinate)) for coordinate in value[:SHOWN_COORDINATES]]
+        shown += [text(r"\ldots")] * (len(value) > SHOWN_COORDINATES)
+        return related(box(Name(variable.name)), ("=", fenced(listed(shown), Style.TEXT)))
+
+    def _value_text(self, value: str) -> str | Box:
+        """A lane gives a side as a formula, or in words of its own such as 0.25 ± 0.01."""
+        try:
+            tree = parse_expression(value)
+        except InputError:
+            return value
+        names = {part.name for part in walk(tree) if isinstance(part, Name)}
+        return typeset(tree, style=Style.SCRIPT) if names <= {"pi", "e", "oo"} else value
+
+
+@dataclass(frozen=True)
+class Section:
+    """The results of one file."""
+
+    file: ClaimFile
+    entries: tuple[Entry, ...]
+
+    @property
+    def title(self) -> str:
+        return self.file.title or self.file.name
+
+    @property
+    def definitions(self) -> Iterator[Box]:
+        notation = Notation(self.file.symbols, self.file.scope)
+        for head, body in self._written_definitions():
+            yield related(typeset(head, notation), (":=", typeset(body, notation)))
+
+    def _written_definitions(self) -> Iterator[tuple[Node, Node]]:
+        scope = self.file.scope
+        for each in scope.definitions:
+            head = Call(each.name, tuple(map(Name, each.parameters))) if each.parameters else Name(each.name)
+            yield head, each.written(scope.functions)
+
+    @property
+    def legend(self) -> Iterator[Prose]:
+        """The meaning of each less usual built-in symbol that the section prints."""
+        trees = [body for _, body in self._written_definitions()]
+        for result in (entry.result for entry in self.entries):
+            trees.append(result.claim.scope.parse_statement(result.claim.statement))
+            trees += [step.after for step in result.steps if step.after and _is_shown(step.after)]
+        used = {part.function for tree in trees for part in walk(tree) if isinstance(part, Call)}
+        notation = _builtin_notation(self.file.symbols, self.file.scope)
+        for head, meaning in MEANINGS.items():
+            if head.partition("(")[0] in used - self.file.scope.definitions.functions.keys():
+                yield typeset(parse_expression(head), notation, Style.TEXT), f" is {meaning}."
+
+
+def entry(result: Result) -> Entry:
+    return Entry(result, Notation(result.claim.symbols, result.claim.scope))
+
+
+def sections(report: Report) -> list[Section]:
+    return [
+        Section(file, tuple(entry(result) for result in report if result.claim.file == file.name))
+        for file in report.files
+    ]
+
+
+def identity_box(derivation: Derivation) -> Box:
+    """The result is made of built-in functions, whichever of them the user's definitions hide on the left."""
+    scope = derivation.scope
+    notation = Notation(derivation.symbols, scope)
+    right = typeset(derivation.right, _builtin_notation(derivation.symbols, scope))
+    box = related(typeset(derivation.left, notation), ("=", right))
+    if not derivation.where:
+        return box
+    conditions = listed(
+        typeset(scope.parse_condition(each), notation, Style.TEXT) for each in derivation.where
+    )
+    return related(box, (r"\qquad", fenced(conditions, Style.TEXT)))
+
+
+def _builtin_notation(symbols: Mapping[str, str], scope: Scope) -> Notation:
+    """For trees in which the definitions have been expanded."""
+    kept = {head: latex for head, latex in symbols.items() if not _is_defined_call(head, scope)}
+    return Notation(kept)
+
+
+def _is_defined_call(head: str, scope: Scope) -> bool:
+    return "(" in head and head.partition("(")[0].strip() in scope.definitions.functions
+
+
+def derivation_lines(steps: Sequence[Step], symbols: Mapping[str, str], scope: Scope) -> list[Line]:
+    """A step that goes on from the one before it starts with its equals sign."""
+    notation = _builtin_notation(symbols, scope)
+
+    def box(tree: Node) -> Box:
+        if _is_shown(tree):
+            return typeset(tree, notation)
+        return text(rf"\text{{(a formula of {measure(tree)[0]} operations)}}", 14)
+
+    lines, previous = [], None
+    for step in steps:
+        if step.before is None or step.after is None:
+            alone = step.before or step.after
+            formula = None if alone is None else box(alone)
+        elif step.before == previous:
+            formula = join("{}= ", box(step.after))
+        else:
+            sign = r"\Leftrightarrow" if isinstance(step.before, Chain) else "="
+            formula = related(box(step.before), (sign, box(step.after)))
+        lines.append(Line(step.depth, step.rule, step.theorem, formula))
+        previous = None if isinstance(step.after, Chain) else step.after
+    return lines
+
+
+def _is_shown(tree: Node) -> bool:
+    size, depth = measure(tree)
+    return size <= LARGEST_STEP and depth <= MAX_DEPTH

@@ -1,0 +1,58 @@
+"""A report as one page that needs no network and no script."""
+
+from collections import Counter
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from proofs_check import wording
+from proofs_check.reports import mathml
+from proofs_check.reports.entries import sections
+from proofs_check.reports.quantifiers import Prose
+from proofs_check.results import VERDICTS, Report, Result
+from symbolic.language.latex.boxes import Box
+
+LINE_WIDTH = 44.0
+
+
+def page(report: Report) -> str:
+    counts = Counter(result.verdict for result in report)
+    return (
+        environment()
+        .get_template("page.html")
+        .render(
+            report=report,
+            sections=sections(report),
+            totals=wording.totals(report),
+            counts={verdict: counts[verdict] for verdict in VERDICTS},
+            unexpected=sum(not result.expected for result in report),
+        )
+    )
+
+
+def _prose(prose: Prose) -> Markup:
+    return Markup().join(mathml.inline(part) if isinstance(part, Box) else part for part in prose)
+
+
+def _plot(result: Result) -> Markup:
+    if result.verdict != "refuted":
+        return Markup()
+    # Matplotlib takes a second to import, and most results have nothing to plot.
+    from proofs_check.reports import plot
+
+    found = plot.curves(result)
+    return Markup(plot.svg(found) if found else "")
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
+        loader=PackageLoader("proofs_check.reports"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=StrictUndefined,
+    )
+    made.filters.update(formula=lambda box: mathml.displayed(box, LINE_WIDTH), prose=_prose, plot=_plot)
+    return made

@@ -1,0 +1,129 @@
+"""Reports as a LaTeX document or appendix, and single formulas as LaTeX."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import PurePath
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from proofs_check import api, wording
+from proofs_check.claims.sources import BUNDLED, Source, load_scope
+from proofs_check.defaults import SUFFIX
+from proofs_check.reports.entries import Entry, Section, entry, identity_box, sections
+from proofs_check.reports.escaping import escaped
+from proofs_check.results import Derivation, Report, Result
+from symbolic.language.errors import InputError
+from symbolic.language.latex.boxes import Box
+from symbolic.language.latex.lines import aligned, breakable
+from symbolic.language.latex.notation import Notation
+from symbolic.language.latex.typesetter import typeset
+
+# What can stand between the braces of \claim{...}: TeX would act on the other characters.
+_CITABLE = re.compile(r"[^\s%#{}\\^]+( [^\s%#{}\\^]+)*")
+
+
+def latex(
+    subject: Report | Result | Derivation | Source, *, fragment: bool = False, using: Source | None = None
+) -> str:
+    """The LaTeX of a formula, of a result or a derivation, or of a whole report.
+
+    A report gives a document or, as a `fragment`, an appendix to \\input. So does a claim file or a bundled
+    paper, which is verified first. Any other text is a formula, set with the symbols of the file in `using`.
+    """
+    match subject:
+        case Report():
+            return document(subject, fragment)
+        case Result():
+            return aligned(entry(subject).statement)
+        case Derivation():
+            return identity(subject)
+        case str() if subject not in BUNDLED and not subject.lower().endswith((".toml", ".tex")):
+            return _formula(subject, using)
+        case str() | os.PathLike():
+            return document(api.verify(subject), fragment)
+    raise InputError(f"a {type(subject).__name__} cannot be typeset", "Pass a formula, a result or a report.")
+
+
+def _formula(text: str, using: Source | None) -> str:
+    file = load_scope(using)
+    try:
+        tree = file.scope.parse_expression(text)
+    except InputError:
+        tree = file.scope.parse_statement(text)
+    return aligned(typeset(tree, Notation(file.symbols, file.scope)))
+
+
+def identity(derivation: Derivation) -> str:
+    return aligned(identity_box(derivation))
+
+
+def document(report: Report, fragment: bool = False) -> str:
+    parts = sections(report)
+    return (
+        _environment()
+        .get_template("fragment.tex" if fragment else "document.tex")
+        .render(
+            sections=parts,
+            citations=list(_citations(parts)),
+            totals=wording.totals(report),
+            seed=report.seed,
+        )
+    )
+
+
+class Verbatim(str):
+    """LaTeX that a template prints as it is."""
+
+
+def _citations(parts: Sequence[Section]) -> Iterator[tuple[Verbatim, Entry | None]]:
+    """The keys of \\claim: each id, and each after the name of its file. A key of two claims has no entry."""
+    keyed = [
+        (key, each)
+        for section in parts
+        for each in section.entries
+        for key in (each.result.claim.id, f"{_stem(section.file.name)}:{each.result.claim.id}")
+    ]
+    counts = Counter(key for key, _ in keyed)
+    for key, each in dict(keyed).items():
+        is_needed = len(parts) > 1 or key == each.result.claim.id
+        if is_needed and key.isprintable() and _CITABLE.fullmatch(key):
+            yield Verbatim(key), each if counts[key] == 1 else None
+
+
+def _stem(name: str) -> str:
+    return PurePath(name).name.removesuffix(SUFFIX).removesuffix(".tex")
+
+
+def _printed(value: object) -> str:
+    """Everything that a template prints passes through here, so no text can go unescaped."""
+    match value:
+        case Verbatim():
+            return value
+        case Box():
+            return breakable(value)
+        case tuple():
+            return "".join(
+                f"${breakable(part)}$" if isinstance(part, Box) else escaped(part) for part in value
+            )
+    return escaped(str(value))
+
+
+@cache
+def _environment() -> Environment:
+    return Environment(
+        loader=PackageLoader("proofs_check.reports"),
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
+        finalize=_printed,
+    )

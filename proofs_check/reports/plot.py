@@ -1,0 +1,183 @@
+"""Both sides of a refuted inequality, along one line through its witness."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from io import StringIO
+
+from flint import arb
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from numeric.precise import NoValue, evaluate
+from proofs_check.results import Result
+from symbolic.language.candidates import span
+from symbolic.language.judgement import Point, Value
+from symbolic.language.points import Space
+from symbolic.language.rational import approximate
+from symbolic.language.substitution import free_variables
+from symbolic.language.tree import (
+    INFINITY,
+    Add,
+    Interval,
+    Multiply,
+    Node,
+    Relation,
+    Variable,
+    difference,
+    number,
+)
+
+INTEGER_POINTS = 13
+REAL_POINTS = 41
+MOST_AXES = 3
+BUDGET = 2e5
+INK = "#7a8290"
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A way to leave the witness, which lies at `origin`: one variable moves, and the others stay."""
+
+    label: str
+    origin: float
+    positions: Sequence[Fraction]
+    move: Callable[[Fraction], Point]
+    integer: bool = False
+
+
+@dataclass(frozen=True)
+class Curves:
+    axis: Axis
+    positions: Sequence[float]
+    left: Sequence[float]
+    right: Sequence[float]
+
+    @property
+    def gaps(self) -> list[float]:
+        return [left - right for left, right in zip(self.left, self.right, strict=True)]
+
+    @property
+    def interest(self) -> tuple[bool, int]:
+        """Best is a line along which the sides cross."""
+        return min(self.gaps) < 0 < max(self.gaps), len(set(self.gaps))
+
+
+def curves(result: Result) -> Curves | None:
+    """None unless an inequality is refuted, and its sides have values at or near the witness."""
+    failure, proposition = result.failure, result.claim.proposition
+    if failure is None or result.verdict != "refuted":
+        return None
+    link = proposition.links[failure.link]
+    if link.operator in ("==", "!=") or INFINITY in (link.left, link.right):
+        return None
+    space, witness = Space(proposition), failure.point
+    used = [each for each in free_variables(link) if each in witness]
+    axes = [axis for variable in used for axis in _axes(variable, witness, space)][:MOST_AXES]
+    still = Axis("the witness" if witness else "", 0, [Fraction(0)], lambda _: witness, integer=True)
+    traced = (_traced(link, axis) for axis in axes or [still])
+    return max((each for each in traced if each.positions), key=lambda each: each.interest, default=None)
+
+
+def _axes(variable: Variable, witness: Point, space: Space) -> Iterator[Axis]:
+    value = witness[variable]
+
+    def axis(label: str, origin: float, positions: list[Fraction], at: Callable[[Fraction], Value]) -> Axis:
+        allowed = [each for each in positions if space.completed({**witness, variable: at(each)})]
+        is_integer = isinstance(variable.domain, Interval) and variable.domain.integer
+        return Axis(label, origin, allowed, lambda each: {**witness, variable: at(each)}, is_integer)
+
+    found = []
+    if isinstance(variable.domain, Interval) and isinstance(value, Node):
+        origin, within = approximate(value, {}), span(variable.domain, witness)
+        if origin is not None and within is not None and abs(origin) < 1e15:
+            positions = _around(Fraction(origin), within.lower, within.upper, within.integer)
+            found.append(axis(variable.name, float(origin), positions, number))
+    elif isinstance(value, tuple) and len(value) > 1:
+        turns = [Fraction(step, 7) for step in range(-21, 22)]
+        label = f"angle by which {variable.name} is turned in its first two coordinates"
+        found.append(axis(label, 0, turns, lambda angle: _turned(value, angle)))
+    elif isinstance(value, tuple):
+        factors = [Fraction(step, 10) for step in range(-20, 21) if step]
+        found.append(
+            axis(f"factor on {variable.name}", 1, factors, lambda c: (Multiply((number(c), *value)),))
+        )
+    yield from (each for each in found if len(each.positions) > 1)
+
+
+def _around(
+    origin: Fraction, lower: Fraction | float, upper: Fraction | float, integer: bool
+) -> list[Fraction]:
+    if integer:
+        first = int(max(lower, min(origin - INTEGER_POINTS // 2, upper - INTEGER_POINTS + 1)))
+        return [Fraction(first + step) for step in range(INTEGER_POINTS)]
+    reach = max(2, abs(origin))
+    start, end = Fraction(max(lower, origin - reach)), Fraction(min(upper, origin + reach))
+    return sorted(
+        {origin, *(start + (end - start) * step / (REAL_POINTS - 1) for step in range(REAL_POINTS))}
+    )
+
+
+def _turned(vector: tuple[Node, ...], angle: Fraction) -> tuple[Node, ...]:
+    """By a rational rotation, so that a point of a sphere stays exactly on it."""
+    half = Fraction(math.tan(angle / 2)).limit_denominator(1000)
+    cosine, sine = number((1 - half**2) / (1 + half**2)), number(2 * half / (1 + half**2))
+    x, y, *rest = vector
+    return (
+        difference(Multiply((cosine, x)), Multiply((sine, y))),
+        Add((Multiply((sine, x)), Multiply((cosine, y)))),
+        *rest,
+    )
+
+
+def _traced(link: Relation, axis: Axis) -> Curves:
+    rows = []
+    for position in axis.positions:
+        point = axis.move(position)
+        try:
+            left, right = (float(arb(evaluate(side, point, 17, BUDGET))) for side in (link.left, link.right))
+        except NoValue:
+            continue
+        if abs(left) + abs(right) < 1e300:
+            rows.append((float(position), left, right))
+    return Curves(axis, *([row[column] for row in rows] for column in range(3)))
+
+
+def svg(found: Curves) -> str:
+    """The sides, and beside them their difference, since a claim may fail by less than a line's width."""
+    colours = dict.fromkeys(
+        ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), INK
+    )
+    settings = {
+        **colours,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "0",
+        "text.parse_math": False,
+        "font.size": 9,
+    }
+    with rc_context(settings):
+        figure = Figure(figsize=(8, 2.5), layout="constrained")
+        sides, gap = figure.subplots(1, 2)
+        style = "o-" if found.axis.integer else "-"
+        sides.plot(found.positions, found.left, style, color="#2b7bd4", markersize=4, label="left side")
+        sides.plot(
+            found.positions, found.right, style + "-", color="#e08214", markersize=3, label="right side"
+        )
+        gap.plot(found.positions, found.gaps, style, color="#8a5cc9", markersize=4, label="left − right")
+        gap.axhline(0, color=INK, linewidth=0.6)
+        for panel in (sides, gap):
+            panel.axvline(found.axis.origin, color="#d23b3b", linestyle=":", label="witness")
+            panel.set_xlabel(found.axis.label)
+            panel.xaxis.set_major_locator(MaxNLocator(7, integer=found.axis.integer, min_n_ticks=1))
+            panel.spines[["top", "right"]].set_visible(False)
+            panel.legend(frameon=False)
+        drawn = StringIO()
+        figure.savefig(
+            drawn,
+            format="svg",
+            transparent=True,
+            metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")),
+        )
+    return drawn.getvalue()[drawn.getvalue().index("<svg") :]

@@ -1,0 +1,1 @@
+"""The written form as LaTeX, which needs amsmath and amssymb and nothing else."""

@@ -1,0 +1,89 @@
+"""Which template sets which name: the user's symbols first, then the built-in table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from symbolic.language.definitions import read_head
+from symbolic.language.environment import spelled_out
+from symbolic.language.errors import InputError
+from symbolic.language.latex.table import NOTATION
+from symbolic.language.latex.templates import Items, read_template
+from symbolic.language.prelude import SYNONYMS
+from symbolic.language.scope import Scope
+
+# The symbol of a variable with one of these names leaves the built-in function alone.
+_ALSO_LETTERS = frozenset({"gamma", "beta", "delta", "Γ", "E", "P", "O"})
+
+
+@dataclass(frozen=True)
+class Template:
+    """If it is variadic, its last slot takes all the remaining arguments."""
+
+    items: Items
+    slots: int
+    variadic: bool = False
+
+    def takes(self, count: int) -> bool:
+        return count == self.slots or (self.variadic and count > self.slots)
+
+
+Templates = dict[str, list[Template]]
+
+
+def _read_table(table: Mapping[str, str], variadic: bool = False) -> Templates:
+    templates: Templates = {}
+    for head, latex in table.items():
+        try:
+            name, parameters = read_head(head)
+            items = read_template(latex, parameters)
+        except InputError as error:
+            raise error.within(f"the LaTeX of `{head}`") from None
+        template = Template(items, len(parameters), variadic and parameters[-1:] == ("rest",))
+        templates.setdefault(spelled_out(name), []).append(template)
+    return templates
+
+
+@cache
+def _built_in() -> Templates:
+    return _read_table(NOTATION, variadic=True)
+
+
+class Notation:
+    """`symbols` is a [latex] table. A function that the scope defines hides the built-in one, and its notation."""
+
+    def __init__(self, symbols: Mapping[str, str] | None = None, scope: Scope | None = None) -> None:
+        self._own = _read_table(symbols or {})
+        self._scope = scope or Scope()
+        self._defined = self._scope.definitions.functions
+        for name, definition in self._defined.items():
+            if any(each.slots not in (0, len(definition.parameters)) for each in self._entries(name)):
+                remedy = f'Write the key as "{definition.head}".'
+                raise InputError(f"the LaTeX of `{name}` has the wrong number of parameters", remedy)
+
+    def _entries(self, name: str) -> list[Template]:
+        return self._own.get(spelled_out(name), [])
+
+    def symbol(self, name: str) -> Items | None:
+        """The user's symbol for a name alone."""
+        return next((each.items for each in self._entries(name) if not each.slots), None)
+
+    def is_built_in(self, function: str) -> bool:
+        """Whether a call of this name is set by the built-in table."""
+        own = any(each.slots for each in self._entries(function))
+        renamed = self.symbol(function) is not None and self.is_function(function)
+        return not (own or renamed or function in self._defined) and canonical(function) in _built_in()
+
+    def template(self, function: str, count: int) -> Template | None:
+        entries = _built_in()[canonical(function)] if self.is_built_in(function) else self._entries(function)
+        return next((each for each in entries if each.takes(count)), None)
+
+    def is_function(self, name: str) -> bool:
+        """Whether a name without arguments stands for a function that is passed to another."""
+        if self._scope.declaration(name) is not None or name in self._scope.definitions.constants:
+            return False
+        return name in self._defined or (name not in _ALSO_LETTERS and canonical(name) in _built_in())
+
+
+def canonical(function: str) -> str:
+    return SYNONYMS.get(function, function)

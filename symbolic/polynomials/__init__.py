@@ -1,0 +1,1 @@
+"""Zonal, Gegenbauer and Hermite polynomials of symbolic degree."""

@@ -1,0 +1,71 @@
+"""Quantities that a relation carries from one degree to the next: values at 0, norms and moments."""
+
+from __future__ import annotations
+
+import sympy as sp
+
+from symbolic.algebra.fractions import coefficients, factor_list, factored
+from symbolic.algebra.gammas import rising
+from symbolic.algebra.integers import parity
+from symbolic.core.context import Context
+from symbolic.core.heads import Expr, Symbol, depends
+from symbolic.core.stops import NEGATIVE, POSITIVE, Stuck
+from symbolic.polynomials import relations
+from symbolic.polynomials.definitions import Member, N
+from symbolic.signs.queries import knows, require
+
+
+def running_product(ratio: Expr, index: Symbol, count: Expr, context: Context) -> Expr:
+    """The product over 0 <= index < count of a rational function with linear factors."""
+    constant, factors = factor_list(ratio)
+    product = sp.S.One
+    for factor, power in factors:
+        if not depends(factor, index):
+            constant *= factor**power
+            continue
+        start, *slopes = coefficients(factor, index) or [factor]
+        if len(slopes) != 1 or not slopes[0].is_Rational:
+            raise Stuck("a product over degrees has no closed form", ratio)
+        slope = slopes[0]
+        if knows(start / slope + count - 1, NEGATIVE, context):
+            start, slope = start + slope * (count - 1), -slope
+        if power < 0:
+            require(start / slope, POSITIVE, context, "a product over degrees may divide by zero")
+        constant *= slope**power
+        product *= rising(factored(start / slope), count, context) ** power
+    return factored(constant) ** count * product
+
+
+def every_other(member: Member, up: Expr, down: Expr, context: Context) -> Expr:
+    """m(degree) / m(0), where up * m(N + 1) + down * m(N - 1) = 0 and m vanishes at odd degrees."""
+    if parity(member.degree, context):
+        return sp.S.Zero
+    index = sp.Dummy("j", integer=True)
+    ratio = member.put(factored(-down / up).xreplace({N: 2 * index + 1}))
+    return running_product(ratio, index, member.degree / 2, context)
+
+
+def value_at_zero(member: Member, context: Context) -> Expr:
+    value = every_other(member, *relations.recurrence(member.family).factors, context)
+    return context.record("Value at 0, from the recurrence", member.atom, value)
+
+
+def relative_moment(member: Member, slope: Expr, context: Context) -> Expr:
+    """The mean of the member under an even weight w with (quadratic * w)' = slope * t * w.
+
+    The derivative of quadratic * w * p(n) has the integral 0, and two relations write it by p(n +- 1).
+    """
+    times, derived = relations.recurrence(member.family), relations.structure(member.family)
+    derived.note(member, context)
+    marker = sp.Dummy("slope")
+    up, down = (marker * a + b for a, b in zip(times.factors, derived.factors, strict=True))
+    ratio = factored(down / up).xreplace({marker: slope})
+    return every_other(member, sp.S.One, ratio, context)
+
+
+def derivative_factor(member: Member, order: Expr, context: Context) -> Expr:
+    """The derivative of an order up to the degree is this, times the member shifted by (-order, order)."""
+    index = sp.Dummy("j", integer=True)
+    relation = relations.differentiation(member.family)
+    relation.note(member, context)
+    return running_product(member.shifted(-index, index).put(relation.factors[0]), index, order, context)
