@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from symbolic.language.environment import Environment
-from symbolic.language.errors import InputError
+from symbolic.language.environment import Environment, value_of
+from symbolic.language.errors import InputError, complaint
 from symbolic.language.laws import correlated
-from symbolic.language.resolver import Resolver, complaint, lifted, scalar_form, value_of
+from symbolic.language.resolver import Resolver
 from symbolic.language.substitution import free_variables, substitute
 from symbolic.language.text import to_text
 from symbolic.language.tree import (
@@ -24,7 +24,7 @@ from symbolic.language.tree import (
     difference,
     walk,
 )
-from symbolic.language.vectors import Vector, substitute_vector
+from symbolic.language.vectors import Vector, lifted, scalar_form, substitute_vector
 
 Body = Callable[[Environment], Node | Vector]
 

@@ -10,7 +10,7 @@ from lark import Token, Transformer, v_args
 
 from symbolic.language import limits
 from symbolic.language.errors import InputError
-from symbolic.language.text import to_text
+from symbolic.language.text import brief
 from symbolic.language.tree import (
     Add,
     Asymptotic,
@@ -66,9 +66,7 @@ _SEE_OPEN_ENDS = {"adjacent", "product", "negative", "positive", "bracketed"}
 
 
 def _two_readings(first: Node, second: Node, place: int | None) -> InputError:
-    return InputError(
-        "this has two readings", f"Write '{to_text(first)}' or '{to_text(second)}'.", place=place
-    )
+    return InputError("this has two readings", f"Write '{brief(first)}' or '{brief(second)}'.", place=place)
 
 
 @v_args(wrapper=_checked)
@@ -119,6 +117,7 @@ class Builder(Transformer[Token, Any]):
         for factor, following in pairwise(factors):
             if isinstance(factor, _Open):
                 neighbour = closed(following)
+                _refuse_foreign_power(factor, neighbour)
                 raise _two_readings(
                     Multiply((factor.tree, neighbour)), _absorb(factor.tree, neighbour), factor.place
                 )
@@ -173,6 +172,17 @@ def _adjacent_factors(part: Node | _Open) -> tuple[Node, ...]:
     if isinstance(part, _Open) and isinstance(part.tree, Multiply):
         return part.tree.factors
     return (closed(part),)
+
+
+def _refuse_foreign_power(factor: _Open, neighbour: Node) -> None:
+    """In sin^2(t) and x^T y, neither reading is what was meant."""
+    match factor.tree:
+        case Power(Name(name), exponent) if name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "log"):
+            remedy = f"Write {brief(Power(Call(name, (neighbour,)), exponent))}."
+            raise InputError("a power stands on the name of a function", remedy, place=factor.place)
+        case Power(Name() as left, Name("T")):
+            meant = (Call("dot", (left, neighbour)), Multiply((factor.tree, neighbour)))
+            raise _two_readings(*meant, factor.place)
 
 
 def _absorb(tree: Node, neighbour: Node) -> Node:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from typing import TypeAlias
 
 from symbolic.language.definitions import Definitions
 from symbolic.language.prelude import PRELUDE
-from symbolic.language.tree import Node, Variable
+from symbolic.language.tree import Functions, Node, Sphere, Variable, Vectors
 from symbolic.language.vectors import Vector
 
 PRELUDE_DEFINITIONS = Definitions(PRELUDE)
@@ -41,6 +40,12 @@ class Environment:
         return replace(self, local={**self.local, name: value}, parameters=parameters)
 
 
+def value_of(variable: Variable, definitions: Definitions) -> Value:
+    if isinstance(variable.domain, Vectors | Sphere):
+        return Vector.of(variable, variable.domain.dimension)
+    return Callee(variable, definitions) if isinstance(variable.domain, Functions) else variable
+
+
 def spelled_out(name: str) -> str:
     """ρ as rho and μ0 as mu0, so that either spelling finds the other's declaration."""
     return "".join(_spelled_letter(letter) for letter in name)
@@ -59,8 +64,3 @@ def find(name: str, names: Iterable[str]) -> str | None:
     if name in names:
         return name
     return next((other for other in names if spelled_out(other) == spelled_out(name)), None)
-
-
-def suggestion(name: str, names: Iterable[str]) -> str:
-    close = get_close_matches(name, sorted(names), 1, cutoff=0.7)
-    return f"Did you mean '{close[0]}'? " if close else ""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from symbolic.language.tree import Call, Name, Node, walk
+
 
 @dataclass(eq=False)
 class InputError(ValueError):
@@ -30,6 +32,12 @@ class InputError(ValueError):
         if self.text is not None:
             lines += _excerpt(self.text, self.place)
         return "\n".join([*lines, self.remedy] if self.remedy else lines)
+
+
+def complaint(problem: str, remedy: str, near: Node) -> InputError:
+    """An error at the first name in a written tree."""
+    places = (part.place for part in walk(near) if isinstance(part, Name | Call))
+    return InputError(problem, remedy, place=next(places, None))
 
 
 def _excerpt(text: str, place: int | None, reach: int = 48) -> list[str]:

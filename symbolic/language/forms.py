@@ -1,12 +1,14 @@
-"""Resolves the special forms: inner products, binders, and calculus on a declared variable."""
+"""Resolves calls, and among them the special forms: inner products, binders and calculus."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from symbolic.language import averaging, rational
 from symbolic.language.environment import Callee, Environment
-from symbolic.language.errors import InputError
-from symbolic.language.resolver import Form, Resolver, complaint, lifted, scalar_form
+from symbolic.language.errors import InputError, complaint
+from symbolic.language.functions import apply
+from symbolic.language.prelude import FORMS
+from symbolic.language.resolver import Form, Resolver
 from symbolic.language.substitution import free_variables, substitute
 from symbolic.language.text import to_text
 from symbolic.language.tree import (
@@ -36,7 +38,29 @@ from symbolic.language.tree import (
     Variable,
     walk,
 )
-from symbolic.language.vectors import Vector, substitute_vector
+from symbolic.language.vectors import Vector, lifted, scalar_form, substitute_vector
+
+
+def resolve_call(resolver: Resolver, call: Call, environment: Environment) -> Node | Vector:
+    name, definitions = call.function, environment.definitions
+    is_variable = name in environment.local or name in resolver.declarations
+    callee = resolver.lookup(name, environment) if is_variable else None
+    if not isinstance(callee, Callee):
+        if name in FORMS and name not in definitions.functions:
+            _check_form(call)
+            return _FORM_RESOLVERS[name](resolver, call, environment)
+        callee = Callee(name, definitions)
+    arguments = [resolver.value(argument, environment) for argument in call.arguments]
+    return apply(resolver, replace(callee, primes=callee.primes + call.primes), arguments, call)
+
+
+def _check_form(call: Call) -> None:
+    parameters = FORMS[call.function].split(", ")
+    least = sum(each[0] not in "[." for each in parameters)
+    most = len(call.arguments) if parameters[-1] == "..." else len(parameters)
+    if call.primes or not least <= len(call.arguments) <= most:
+        remedy = f"Write {call.function}({FORMS[call.function]})."
+        raise complaint(f"'{call.function}' does not take these arguments", remedy, call)
 
 
 def _dot(resolver: Resolver, call: Call, environment: Environment) -> Node:
@@ -179,7 +203,7 @@ def _limit(resolver: Resolver, call: Call, environment: Environment) -> Node | V
 def _iterate(resolver: Resolver, call: Call, environment: Environment) -> Node:
     function = resolver.value(call.arguments[0], environment)
     variable = resolver.bound("u", REALS)
-    body = resolver.apply(function, [variable], call) if isinstance(function, Callee) else None
+    body = apply(resolver, function, [variable], call) if isinstance(function, Callee) else None
     if not isinstance(body, Node):
         raise complaint("iterate needs the name of a scalar function", "Write iterate(tanh, L, t).", call)
     count, start = (resolver.scalar(argument, environment) for argument in call.arguments[1:])
@@ -193,7 +217,7 @@ def _misplaced(remedy: str) -> Form:
     return refuse
 
 
-FORM_RESOLVERS: dict[str, Form] = {
+_FORM_RESOLVERS: dict[str, Form] = {
     "dot": _dot,
     "norm": _norm,
     "grad": _grad,

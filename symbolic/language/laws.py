@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from symbolic.language import rational
 from symbolic.language.errors import InputError
+from symbolic.language.substitution import free_variables
 from symbolic.language.tree import (
     INFINITY,
     ONE,
@@ -109,6 +111,15 @@ def meaning(kind: str, marks: str, arguments: Sequence[Node]) -> Meaning:
             return build(*arguments)
     forms = " or ".join(f"{kind}({parameters})" if parameters else kind for parameters in _KINDS[kind])
     raise InputError(f"'{kind}' is not declared like this", f"Write {forms}.", place=0)
+
+
+def check_dimension(dimension: Node) -> None:
+    value = rational.exact(dimension, {})
+    whole = all(
+        isinstance(each.domain, Interval) and each.domain.integer for each in free_variables(dimension)
+    )
+    if not whole or (value is not None and (value.denominator != 1 or value < 1)):
+        raise InputError("a dimension must be a positive integer", 'Declare it like d = "integer >= 2".')
 
 
 def _bounded(integer: bool, marks: str, bounds: Sequence[Node]) -> Meaning:

@@ -8,15 +8,11 @@ from typing import cast
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from symbolic.language import limits
+from symbolic.language import limits, remedies
 from symbolic.language.builder import Builder, Declaration, closed
 from symbolic.language.errors import InputError
 from symbolic.language.prelude import BUILT_IN
-from symbolic.language.tree import (
-    Asymptotic,
-    Chain,
-    Node,
-)
+from symbolic.language.tree import Asymptotic, Chain, Node
 
 # One character for one, so that carets still point at the right place.
 _LOOK_ALIKES = {
@@ -33,14 +29,7 @@ _LOOK_ALIKES = {
 }
 _PLAIN = str.maketrans({odd: plain for plain, odds in _LOOK_ALIKES.items() for odd in odds})
 _NAMES = {"π": "pi", "∞": "oo"}
-_HINTS = {
-    "|‖∥": "Write abs(u) or norm(x).",
-    "⟨⟩": "Write dot(x, y).",
-    "{}": "Group with round brackets.",
-    "\\$": "Statements are not LaTeX: write sqrt(d), a / b, pi.",
-    "≈": "Say how close: abs(a - b) < 0.001.",
-    '"': "The language has no strings, and a statement is never run as Python.",
-}
+_CLOSING = {"(": ")", "[": "]"}
 
 
 def plain_name(name: str) -> str:
@@ -59,9 +48,10 @@ def parse_condition(text: str, functions: frozenset[str] = BUILT_IN) -> Node:
 
 def parse_statement(text: str, functions: frozenset[str] = BUILT_IN) -> Chain | Asymptotic:
     if clash := re.search(r"(?<=\S)!=(?!=)", text.translate(_PLAIN)):
+        left, right = text[: clash.start()].split()[-1][-20:], "".join(text[clash.end() :].split()[:1])[:20]
         raise InputError(
             "'!=' straight after a term has two readings",
-            "Write 'n != 1' for unequal, or 'n! == 1' for a factorial.",
+            f"Write '{left} != {right}' for unequal, or '{left}! == {right}' for a factorial.",
             text,
             clash.start(),
         )
@@ -78,28 +68,33 @@ def _parse(text: str, start: str, functions: frozenset[str]) -> object:
         if len(text) > limits.MAX_CHARACTERS:
             raise InputError(f"longer than {limits.MAX_CHARACTERS:,} characters, which is the limit")
         parser = _lark().parse_interactive(text.translate(_PLAIN), start)
-        for token in _classified(list(parser.lexer_thread.lex(parser.parser_state)), start, functions):
+        tokens = list(parser.lexer_thread.lex(parser.parser_state))
+        tokens = list(_classified(tokens, start, functions))
+        _check_brackets(tokens, start, functions)
+        for token in tokens:
             parser.feed_token(token)
         return closed(parser.feed_token(Token("$END", "", len(text))))
     except InputError as error:
         raise error.in_text(text) from None
     except UnexpectedCharacters as error:
-        hint = next((hint for marks, hint in _HINTS.items() if error.char in marks), "Remove or replace it.")
-        raise InputError(f"unexpected character {error.char!r}", hint, text, error.pos_in_stream) from None
+        remedy = remedies.for_slip(text, error.pos_in_stream or 0) or "Remove or replace it."
+        raise InputError(f"unexpected character {error.char!r}", remedy, text, error.pos_in_stream) from None
     except UnexpectedToken as error:
-        found = f"unexpected '{error.token}'" if error.token else f"the {start} ends too early"
-        raise InputError(found, _remedy(error, start), text, error.token.start_pos) from None
+        found = f"unexpected '{error.token:.40}'" if error.token else f"the {start} ends too early"
+        raise InputError(found, _remedy(error, text, start), text, error.token.start_pos) from None
 
 
-def _remedy(error: UnexpectedToken, start: str) -> str:
+def _remedy(error: UnexpectedToken, text: str, start: str) -> str:
     if start == "declaration":
         return "Declare it like 'integer >= 2', 'real in [-1, 1]', 'normal' or 'gaussian(d)'."
+    if known := remedies.for_slip(text.translate(_PLAIN), error.token.start_pos or 0):
+        return known
     if error.token.type == "RELATION" and start == "expression":
         return "An expression is wanted here, without a relation."
     if error.token.type == "NUMBER":
         return "Put an operator before the number."
     if error.token.type == "COMMA":
-        return "Only a function takes several arguments: check the name before the bracket, or define it."
+        return "A comma only separates the arguments of a function."
     if "NAME" in error.expected and "PLUS" in error.expected and "TIMES" not in error.expected:
         return "A number, a name or a bracket is missing here."
     if not error.token and "RELATION" in error.expected and "RPAR" not in error.expected:
@@ -108,28 +103,50 @@ def _remedy(error: UnexpectedToken, start: str) -> str:
 
 
 def _classified(tokens: list[Token], start: str, functions: frozenset[str]) -> Iterator[Token]:
-    """Tells functions from factors, and keeps count of the brackets."""
-    opened: list[Token] = []
+    """Tells functions from factors."""
     for position, token in enumerate(tokens):
-        if token.type in ("LPAR", "LSQB"):
-            opened.append(token)
+        if token.type != "NAME":
+            yield token
+            continue
+        name = plain_name(token)
+        after = "".join(tokens[position + 1 : position + 3]).lstrip("'")[:1]
+        if start == "declaration" and position < 2:
+            yield token.update("_IN" if name == "in" else "NAME", name)
+            continue
+        called = (after == "(" and name in functions) or (after == "[" and name == "E")
+        if name == "cases" and called:
+            functions |= {"even", "odd"}
+        yield token.update("FUNCTION" if called else "NAME", name)
+
+
+def _check_brackets(tokens: list[Token], start: str, functions: frozenset[str]) -> None:
+    """The parser would notice these faults too, but later in the text than where they lie."""
+    opened: list[tuple[Token, Token]] = []
+    for position, token in enumerate(tokens):
+        # The ends of an interval need not match.
+        is_interval = start == "declaration" and len(opened) == 1
+        if token in _CLOSING:
+            opened.append((token, tokens[position - 1] if position else token))
             if len(opened) > limits.MAX_DEPTH:
                 raise limits.too_deep(token.start_pos)
-        elif token.type in ("RPAR", "RSQB") and opened:
-            opened.pop()
-        elif token.type == "NAME":
-            name = plain_name(token)
-            after = "".join(tokens[position + 1 : position + 3]).lstrip("'")[:1]
-            if start == "declaration" and position < 2:
-                token = token.update("_IN" if name == "in" else "NAME", name)
-            elif name in ("even", "odd") and after == "(" and "cases" in tokens[:position]:
-                token = token.update("FUNCTION", name)
-            else:
-                called = (after == "(" and name in functions) or (after == "[" and name == "E")
-                token = token.update("FUNCTION" if called else "NAME", name)
-        yield token
+        elif token in _CLOSING.values():
+            if not opened:
+                raise InputError(
+                    f"this '{token}' closes nothing", "Remove it, or open it.", place=token.start_pos
+                )
+            if (wanted := _CLOSING[opened.pop()[0]]) != token and not is_interval:
+                raise InputError(
+                    "the brackets do not match", f"Close with '{wanted}'.", place=token.start_pos
+                )
+        elif token == "," and opened and not is_interval:
+            bracket, name = opened[-1]
+            if bracket == "(" and name.type == "NAME":
+                remedy = remedies.for_function(name, functions)
+                raise InputError(f"unknown function '{name}'", remedy, place=name.start_pos)
     if opened:
-        raise InputError(f"this '{opened[-1]}' is never closed", "Close it.", place=opened[-1].start_pos)
+        raise InputError(
+            f"this '{opened[-1][0]}' is never closed", "Close it.", place=opened[-1][0].start_pos
+        )
 
 
 @cache

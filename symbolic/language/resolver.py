@@ -4,37 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
 from itertools import count
 
-from symbolic.language import limits, rational
+from symbolic.language import limits, rational, remedies
 from symbolic.language.definitions import Definition, Definitions
-from symbolic.language.environment import PRELUDE_DEFINITIONS, Callee, Environment, Value, find, suggestion
-from symbolic.language.errors import InputError
-from symbolic.language.laws import Law, meaning
+from symbolic.language.environment import PRELUDE_DEFINITIONS, Callee, Environment, Value, find, value_of
+from symbolic.language.errors import InputError, complaint
+from symbolic.language.laws import Law, check_dimension, meaning
 from symbolic.language.parser import parse_declaration, parse_expression
-from symbolic.language.prelude import FORMS, SYNONYMS
-from symbolic.language.primitives import PRIMITIVES
 from symbolic.language.substitution import free_variables
-from symbolic.language.text import to_text
+from symbolic.language.text import brief
 from symbolic.language.tree import (
     INFINITY,
     ONE,
     PI,
-    REALS,
     Add,
-    Apply,
     Branch,
     Call,
     Cases,
     Chain,
     Constant,
-    Derivative,
     Domain,
     Factorial,
-    Functions,
     Index,
-    Interval,
     Multiply,
     Name,
     Negative,
@@ -47,33 +39,11 @@ from symbolic.language.tree import (
     Sphere,
     Variable,
     Vectors,
-    number,
-    walk,
 )
-from symbolic.language.vectors import Vector
+from symbolic.language.vectors import Vector, lifted, scalar_form
 from symbolic.language.written import to_written
 
 Form = Callable[["Resolver", Call, Environment], Node | Vector]
-
-
-def complaint(problem: str, remedy: str, near: Node) -> InputError:
-    places = (part.place for part in walk(near) if isinstance(part, Name | Call))
-    return InputError(problem, remedy, place=next(places, None))
-
-
-def lifted(value: Node | Vector, change: Callable[[Node], Node]) -> Node | Vector:
-    """Applies a linear operation to a scalar or a vector alike."""
-    return replace(value, form=change(value.form)) if isinstance(value, Vector) else change(value)
-
-
-def scalar_form(value: Node | Vector) -> Node:
-    return value.form if isinstance(value, Vector) else value
-
-
-def value_of(variable: Variable, definitions: Definitions) -> Value:
-    if isinstance(variable.domain, Vectors | Sphere):
-        return Vector.of(variable, variable.domain.dimension)
-    return Callee(variable, definitions) if isinstance(variable.domain, Functions) else variable
 
 
 class Resolver:
@@ -83,13 +53,13 @@ class Resolver:
         self,
         declarations: Mapping[str, tuple[str, str | None]],
         definitions: Definitions,
-        forms: Mapping[str, Form],
+        call: Form,
     ) -> None:
         self.declarations = declarations
         self.top = Environment(definitions)
         self.laws: dict[Variable, Law] = {}
         self.exclusions: dict[Variable, Relation] = {}
-        self._forms = forms
+        self._call = call
         self._declared: dict[str, Variable | None] = {}
         self._serials = count(1)
         self._steps = count()
@@ -119,24 +89,23 @@ class Resolver:
     def quantity(self, tree: Node, environment: Environment) -> Node | Vector:
         value = self.value(tree, environment)
         if isinstance(value, Callee):
-            name = to_text(tree)
-            raise complaint(
-                f"'{name}' is a function", f"Call it, as in {name}(u), or declare the variable.", tree
-            )
+            name = value.target if isinstance(value.target, str) else value.target.name
+            remedy = f"Call it with round brackets, as in {name}(u), or declare a variable of this name."
+            raise complaint(f"'{brief(tree)}' is a function", remedy, tree)
         return value
 
     def scalar(self, tree: Node, environment: Environment) -> Node:
         value = self.quantity(tree, environment)
         if isinstance(value, Vector):
             remedy = "Use dot(x, y), norm(x) or x[i] to get a number."
-            raise complaint(f"'{to_text(tree)}' is a vector, where a number is needed", remedy, tree)
+            raise complaint(f"'{brief(tree)}' is a vector, where a number is needed", remedy, tree)
         return value
 
     def vector(self, tree: Node, environment: Environment) -> Vector:
         value = self.quantity(tree, environment)
         if not isinstance(value, Vector):
             remedy = "Vectors are declared as vector(d), gaussian(d) or sphere(d)."
-            raise complaint(f"'{to_text(tree)}' is a number, where a vector is needed", remedy, tree)
+            raise complaint(f"'{brief(tree)}' is a number, where a vector is needed", remedy, tree)
         return value
 
     def extended(self, tree: Node, environment: Environment) -> Node:
@@ -148,10 +117,10 @@ class Resolver:
         dimensions = dict.fromkeys(each.dimension if isinstance(each, Vector) else None for each in values)
         if len(dimensions) > 1:
             kinds = (
-                f"a vector of R^{to_text(to_written(each))}" if each else "a number" for each in dimensions
+                f"a vector of R^{brief(to_written(each))}" if each else "a number" for each in dimensions
             )
             raise complaint(
-                f"'{to_text(tree)}' mixes {' and '.join(kinds)}", "Its parts must be of one kind.", tree
+                f"'{brief(tree)}' mixes {' and '.join(kinds)}", "Its parts must be of one kind.", tree
             )
         return lifted(values[0], lambda _: join(*map(scalar_form, values)))
 
@@ -162,7 +131,7 @@ class Resolver:
                 return tuple(map(Relation, values, operators, values[1:]))
             case Call("even" | "odd" as parity, (operand,), 0):
                 return (Predicate(parity, self.scalar(operand, environment)),)
-        raise complaint(f"'{to_text(tree)}' is no condition", "Write a relation, even(k) or odd(k).", tree)
+        raise complaint(f"'{brief(tree)}' is no condition", "Write a relation, even(k) or odd(k).", tree)
 
     # ---- Nodes
 
@@ -192,9 +161,9 @@ class Resolver:
             case Cases(branches):
                 return self._cases(branches, tree, environment)
             case Call():
-                return self._call(tree, environment)
+                return self._call(self, tree, environment)
         remedy = "Conditions belong in P(...), in cases(condition: value, else: value) or in 'where'."
-        raise complaint(f"'{to_text(tree)}' is a condition, where a value is needed", remedy, tree)
+        raise complaint(f"'{brief(tree)}' is a condition, where a value is needed", remedy, tree)
 
     def _product(self, tree: Multiply, environment: Environment) -> Node | Vector:
         factors = [self.quantity(factor, environment) for factor in tree.factors]
@@ -217,9 +186,9 @@ class Resolver:
 
     def lookup(self, name: str, environment: Environment) -> Value | None:
         """A parameter, a binder's variable or a declared variable."""
-        if name not in self.declarations or name in environment.local:
-            if local := find(name, environment.local):
-                return environment.local[local]
+        may_be_local = name not in self.declarations or name in environment.local
+        if may_be_local and (local := find(name, environment.local)):
+            return environment.local[local]
         if declared := find(name, self.declarations):
             return value_of(self.declared(declared), environment.definitions)
         return None
@@ -230,15 +199,16 @@ class Resolver:
             raise complaint("oo is no number", "It can be a bound, or a whole side of a relation.", tree)
         value = PI if name == "pi" else self.lookup(name, environment)
         if value is None and (constant := find(name, definitions.constants)):
-            value = self._expand(definitions.constants[constant], definitions, [])
+            value = self.expand(definitions.constants[constant], definitions, [])
         if value is None and name == "e":
             value = Constant("e")
-        if value is None and (function := find(name, definitions.callable)):
+        if value is None and name in definitions.callable:
+            value = Callee(name, definitions)
+        if value is None and (function := find(name, definitions.functions)):
             value = Callee(function, definitions)
         if value is None:
-            known = [*environment.local, *self.declarations, *definitions.constants, *definitions.callable]
-            remedy = f'Declare it under [variables] or with -v "{name}: real", or define it.'
-            raise complaint(f"unknown name '{name}'", suggestion(name, known) + remedy, tree)
+            known = [*environment.local, *self.declarations, *definitions.constants]
+            raise complaint(f"unknown name '{name}'", remedies.for_name(name, known, self.callable), tree)
         if isinstance(value, Callee):
             return replace(value, primes=value.primes + tree.primes)
         if tree.primes:
@@ -271,7 +241,7 @@ class Resolver:
                 "only normal_pair declares two names, and it needs both", '"u, v" = "normal_pair(rho)"'
             )
         if isinstance(meant.domain, Vectors | Sphere):
-            _check_dimension(meant.domain.dimension)
+            check_dimension(meant.domain.dimension)
         variable = Variable(name, meant.domain)
         if meant.law:
             self.laws[variable] = replace(meant.law, partner=partner)
@@ -279,51 +249,7 @@ class Resolver:
             self.exclusions[variable] = Relation(variable, "!=", meant.excluded)
         return variable
 
-    # ---- Calls
-
-    def _call(self, tree: Call, environment: Environment) -> Node | Vector:
-        name, definitions = tree.function, environment.definitions
-        callee = (
-            self.lookup(name, environment) if name in environment.local or name in self.declarations else None
-        )
-        if not isinstance(callee, Callee):
-            if name in FORMS and name not in definitions.functions:
-                _check_form(tree)
-                return self._forms[name](self, tree, environment)
-            callee = Callee(name, definitions)
-        arguments = [self.value(argument, environment) for argument in tree.arguments]
-        return self.apply(replace(callee, primes=callee.primes + tree.primes), arguments, tree)
-
-    def apply(self, callee: Callee, arguments: Sequence[Value], tree: Node) -> Node | Vector:
-        target = callee.target
-        if isinstance(target, Variable):
-            return Apply(target, callee.primes, *_scalars(target.name, ("u",), arguments, tree))
-        if callee.primes:
-            (point,) = _scalars(target + "'", ("u",), arguments, tree)
-            variable = self.bound("u", REALS)
-            body = self.apply(replace(callee, primes=0), [variable], tree)
-            return lifted(body, lambda form: Derivative(form, variable, number(callee.primes), point))
-        for definitions in (callee.definitions, PRELUDE_DEFINITIONS):
-            if definition := definitions.functions.get(target):
-                _check_count(target, definition.parameters, arguments, tree)
-                try:
-                    return self._expand(definition, definitions, arguments)
-                except InputError as error:
-                    if definitions is PRELUDE_DEFINITIONS:
-                        raise complaint(
-                            f"in {definition.head}: {error.problem}", error.remedy, tree
-                        ) from None
-                    raise
-        name = SYNONYMS.get(target, target)
-        if name not in PRIMITIVES:
-            raise complaint(f"'{name}' cannot be used as a function here", "Wrap it in a definition.", tree)
-        if name in ("min", "max") and len(arguments) > 2:
-            return reduce(
-                lambda a, b: Call(name, (a, b)), _scalars(name, "u" * len(arguments), arguments, tree)
-            )
-        return Call(name, _scalars(name, PRIMITIVES[name].parameters, arguments, tree))
-
-    def _expand(
+    def expand(
         self, definition: Definition, definitions: Definitions, arguments: Sequence[Value]
     ) -> Node | Vector:
         local = dict(zip(definition.parameters, arguments, strict=True))
@@ -355,39 +281,3 @@ def _power(base: Node, exponent: Node, tree: Node) -> Node:
         except InputError as error:
             raise complaint(error.problem, error.remedy, tree) from None
     return Power(base, exponent)
-
-
-def _check_dimension(dimension: Node) -> None:
-    value = rational.exact(dimension, {})
-    whole = all(
-        isinstance(each.domain, Interval) and each.domain.integer for each in free_variables(dimension)
-    )
-    if not whole or (value is not None and (value.denominator != 1 or value < 1)):
-        raise InputError("a dimension must be a positive integer", 'Declare it like d = "integer >= 2".')
-
-
-def _check_count(name: str, parameters: Sequence[str], arguments: Sequence[object], tree: Node) -> None:
-    if len(arguments) != len(parameters):
-        wanted = f"{len(parameters)} argument{'s' * (len(parameters) != 1)}"
-        remedy = f"Write {name}({', '.join(parameters)})."
-        raise complaint(f"'{name}' takes {wanted}, not {len(arguments)}", remedy, tree)
-
-
-def _scalars(
-    name: str, parameters: Sequence[str], arguments: Sequence[Value], tree: Node
-) -> tuple[Node, ...]:
-    _check_count(name, parameters, arguments, tree)
-    scalars = tuple(argument for argument in arguments if isinstance(argument, Node))
-    if len(scalars) < len(arguments):
-        remedy = "Of a vector, pass dot(x, y), norm(x) or x[i]; of a function, its value f(u)."
-        raise complaint(f"'{name}' takes numbers, not vectors or functions", remedy, tree)
-    return scalars
-
-
-def _check_form(tree: Call) -> None:
-    parameters = FORMS[tree.function].split(", ")
-    least = sum(each[0] not in "[." for each in parameters)
-    most = len(tree.arguments) if parameters[-1] == "..." else len(parameters)
-    if tree.primes or not least <= len(tree.arguments) <= most:
-        remedy = f"Write {tree.function}({FORMS[tree.function]})."
-        raise complaint(f"'{tree.function}' does not take these arguments", remedy, tree)

@@ -10,11 +10,11 @@ from dataclasses import replace
 from symbolic.language import parser
 from symbolic.language.definitions import Definitions, checked_name
 from symbolic.language.environment import Environment, spelled_out
-from symbolic.language.errors import InputError
-from symbolic.language.forms import FORM_RESOLVERS, limit_of
+from symbolic.language.errors import InputError, complaint
+from symbolic.language.forms import limit_of, resolve_call
 from symbolic.language.judgement import Proposition
 from symbolic.language.jumps import refuse_dirac_terms
-from symbolic.language.resolver import Resolver, complaint, infinite
+from symbolic.language.resolver import Resolver, infinite
 from symbolic.language.substitution import free_variables
 from symbolic.language.tree import (
     INFINITY,
@@ -115,7 +115,7 @@ class Scope:
         return Proposition(links, free_variables(*free), conditions)
 
     def _resolver(self) -> Resolver:
-        return Resolver(self._declarations, self.definitions, FORM_RESOLVERS)
+        return Resolver(self._declarations, self.definitions, resolve_call)
 
     def _where(self, resolver: Resolver, where: Sequence[str]) -> tuple[Node, ...]:
         conditions: list[Node] = []

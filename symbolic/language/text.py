@@ -88,6 +88,12 @@ def to_text(tree: Node) -> str:
     raise TypeError(f"{type(tree).__name__} is not of the written form")
 
 
+def brief(tree: Node, most: int = 80) -> str:
+    """For quoting in a message."""
+    whole = to_text(tree)
+    return whole if len(whole) <= most else f"{whole[: most // 2]} … {whole[-most // 2 :]}"
+
+
 def _at(least: Level, tree: Node) -> str:
     return to_text(tree) if level(tree) >= least else f"({to_text(tree)})"
 

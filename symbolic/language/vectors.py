@@ -1,6 +1,7 @@
 """Vector expressions, which resolve to scalars by the linearity of the inner product."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from symbolic.language.substitution import free_variables, substitute
 from symbolic.language.tree import ZERO, Basis, Dot, Node, Variable, Vectors, map_children
@@ -39,6 +40,15 @@ class Vector:
             return map_children(tree, fill)
 
         return fill(other.form)
+
+
+def lifted(value: Node | Vector, change: Callable[[Node], Node]) -> Node | Vector:
+    """Applies a linear operation to a scalar or a vector alike."""
+    return replace(value, form=change(value.form)) if isinstance(value, Vector) else change(value)
+
+
+def scalar_form(value: Node | Vector) -> Node:
+    return value.form if isinstance(value, Vector) else value
 
 
 def substitute_vector(tree: Node, variable: Variable, value: Vector) -> Node:

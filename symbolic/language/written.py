@@ -113,10 +113,10 @@ def _sign_outside(term: Node) -> Node:
 
 
 def _write_binder(tree: Average | Binder, outer: Names) -> Node:
-    if isinstance(tree, Derivative) and isinstance(tree.point, Variable):
-        if tree.point not in free_variables(tree.body):
-            body = _write(substitute(tree.body, {tree.variable: tree.point}), outer)
-            return _diff(body, _write(tree.point, outer), _write(tree.order, outer))
+    match tree:
+        case Derivative(body, variable, order, Variable() as point) if point not in free_variables(body):
+            in_place = _write(substitute(body, {variable: point}), outer)
+            return _diff(in_place, _write(point, outer), _write(order, outer))
     names = dict(outer)
     for variable in bound_variables(tree):
         taken = {

@@ -57,7 +57,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Box:
-    """`height` is the size of the brackets that fit it. With an open end, as ∑ has, it takes in what follows."""
+    """`height` is the size of the brackets that fit it. An open end, as ∑ has, takes in what follows."""
 
     runs: tuple[Run, ...]
     level: Level = Level.ATOM

@@ -50,7 +50,7 @@ def _built_in() -> Templates:
 
 
 class Notation:
-    """`symbols` is a [latex] table. A function that the scope defines hides the built-in one, and its notation."""
+    """`symbols` is a [latex] table. A function that the scope defines hides a built-in one's notation too."""
 
     def __init__(self, symbols: Mapping[str, str] | None = None, scope: Scope | None = None) -> None:
         self._own = _read_table(symbols or {})

@@ -1,13 +1,13 @@
-"""Reads a symbol such as `F_{p}(x)`. It is parsed, not pasted, so what is accepted compiles and only prints."""
+"""Reads a symbol such as `F_{p}(x)`. It is parsed, not pasted, so it compiles and can only print."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import TypeAlias
 
-from symbolic.language.environment import suggestion
 from symbolic.language.errors import InputError
 from symbolic.language.latex import vocabulary as known
 from symbolic.language.latex.names import greek_letter
@@ -117,8 +117,11 @@ def _admitted(token: str, place: int) -> str:
     remedy = (
         "A symbol holds letters, scripts, brackets and the standard macros of mathematics; write yours out."
     )
-    close = suggestion(token, known.SYMBOLS | known.ACCENTS | known.WORDS) if len(token) > 2 else ""
-    raise InputError(f"{token} is not allowed in a symbol", close + remedy, place=place)
+    if len(token) > 2 and (
+        close := get_close_matches(token, known.SYMBOLS | known.ACCENTS | known.WORDS, 1, 0.8)
+    ):
+        remedy = f"Did you mean {close[0]}? {remedy}"
+    raise InputError(f"{token} is not allowed in a symbol", remedy, place=place)
 
 
 class _Reader:

@@ -44,7 +44,8 @@ FENCES = {
 # The argument of these is a word, in which no letter stands for a parameter.
 WORDS = _macros("mathrm operatorname text textrm mathit mathsf mathtt mathbb mathcal mathfrak")
 ACCENTS = _macros(
-    "hat widehat tilde widetilde bar overline underline vec dot ddot check breve mathring mathbf boldsymbol sqrt"
+    "hat widehat tilde widetilde bar overline underline vec dot ddot check breve mathring "
+    "mathbf boldsymbol sqrt"
 )
 STACKS = _macros("frac binom")
 

@@ -1,0 +1,79 @@
+"""Applies a function to resolved arguments: a primitive, a definition, or one that stands for any."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from symbolic.language.definitions import Definition
+from symbolic.language.environment import PRELUDE_DEFINITIONS, Callee, Value
+from symbolic.language.errors import InputError, complaint
+from symbolic.language.prelude import SYNONYMS
+from symbolic.language.primitives import PRIMITIVES
+from symbolic.language.resolver import Resolver
+from symbolic.language.substitution import free_variables
+from symbolic.language.tree import REALS, Apply, Call, Derivative, Name, Node, Variable, number, walk
+from symbolic.language.vectors import Vector, lifted, scalar_form
+
+
+def apply(resolver: Resolver, callee: Callee, arguments: Sequence[Value], tree: Node) -> Node | Vector:
+    """`tree` is the call as it was written, for the place of an error."""
+    target = callee.target
+    if isinstance(target, Variable):
+        return Apply(target, callee.primes, *_scalars(target.name, ("u",), arguments, tree))
+    if callee.primes:
+        (point,) = _scalars(target + "'", ("u",), arguments, tree)
+        variable = resolver.bound("u", REALS)
+        body = apply(resolver, replace(callee, primes=0), [variable], tree)
+        return lifted(body, lambda form: Derivative(form, variable, number(callee.primes), point))
+    for definitions in (callee.definitions, PRELUDE_DEFINITIONS):
+        if definition := definitions.functions.get(target):
+            _check_count(target, definition.parameters, arguments, tree)
+            try:
+                value = resolver.expand(definition, definitions, arguments)
+            except InputError as error:
+                if definitions is PRELUDE_DEFINITIONS:
+                    raise complaint(f"in {definition.head}: {error.problem}", error.remedy, tree) from None
+                raise
+            if definitions is not PRELUDE_DEFINITIONS:
+                _refuse_lost_correlation(resolver, definition, arguments, value, tree)
+            return value
+    name = SYNONYMS.get(target, target)
+    if name not in PRIMITIVES:
+        raise complaint(f"'{name}' cannot be used as a function here", "Wrap it in a definition.", tree)
+    if name in ("min", "max") and len(arguments) > 2:
+        return reduce(lambda a, b: Call(name, (a, b)), _scalars(name, "u" * len(arguments), arguments, tree))
+    return Call(name, _scalars(name, PRIMITIVES[name].parameters, arguments, tree))
+
+
+def _refuse_lost_correlation(
+    resolver: Resolver, definition: Definition, arguments: Sequence[Value], value: Node | Vector, tree: Node
+) -> None:
+    """No parameter reaches into a declaration, so dual(f, rho) = E(f(u) f(v)) would ignore its rho."""
+    passed = dict(zip(definition.parameters, arguments, strict=True))
+    for variable in free_variables(*(law.correlation for law in resolver.laws.values() if law.correlation)):
+        name = variable.name
+        is_lost = passed.get(name, variable) != variable and variable in free_variables(scalar_form(value))
+        if is_lost and Name(name) not in walk(definition.written(resolver.callable)):
+            raise complaint(
+                f"the parameter '{name}' of {definition.head} is not the '{name}' of normal_pair({name})",
+                f"Call the parameter r, and define it as at({definition.text}, {name}, r).",
+                tree,
+            )
+
+
+def _check_count(name: str, parameters: Sequence[str], arguments: Sequence[object], tree: Node) -> None:
+    if len(arguments) != len(parameters):
+        wanted = f"{len(parameters)} argument{'s' * (len(parameters) != 1)}"
+        remedy = f"Write {name}({', '.join(parameters)})."
+        raise complaint(f"'{name}' takes {wanted}, not {len(arguments)}", remedy, tree)
+
+
+def _scalars(
+    name: str, parameters: Sequence[str], arguments: Sequence[Value], tree: Node
+) -> tuple[Node, ...]:
+    _check_count(name, parameters, arguments, tree)
+    scalars = tuple(argument for argument in arguments if isinstance(argument, Node))
+    if len(scalars) < len(arguments):
+        remedy = "Of a vector, pass dot(x, y), norm(x) or x[i]; of a function, its value f(u)."
+        raise complaint(f"'{name}' takes numbers, not vectors or functions", remedy, tree)
+    return scalars
