@@ -17,7 +17,7 @@ from symbolic.language.errors import InputError
 Source: TypeAlias = str | os.PathLike[str]
 
 BUNDLED = {
-    path.name.removesuffix(SUFFIX): path for path in Path(__file__).parents[1].glob(f"papers/*{SUFFIX}")
+    path.name.removesuffix(SUFFIX): path for path in Path(__file__).parents[1].glob(f"*/*{SUFFIX}")
 }
 PAPERS = ("takeuchi", "ghorbani")
 
@@ -79,7 +79,7 @@ def _locate(source: Source) -> tuple[str, Path]:
     name = os.fspath(source)
     if not os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         nearby = [*BUNDLED, *map(str, Path().glob(f"*{SUFFIX}"))]
-        remedy = suggestion(name, nearby, f"The bundled papers are {' and '.join(PAPERS)}.")
+        remedy = suggestion(name, nearby, f"The bundled files are {', '.join(sorted(BUNDLED))}.")
         raise InputError("no such file, folder or bundled paper", remedy).within(name)
     return name, Path(name)
 
