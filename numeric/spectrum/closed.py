@@ -14,7 +14,19 @@ from numeric.spectrum.normal_form import NormalForms
 from numeric.spectrum.parts import Part
 from symbolic.language.rational import exact
 from symbolic.language.substitution import substitute
-from symbolic.language.tree import INTEGERS, REALS, ZERO, Add, Interval, Multiply, Node, Power, Variable, number, quotient
+from symbolic.language.tree import (
+    INTEGERS,
+    REALS,
+    ZERO,
+    Add,
+    Interval,
+    Multiply,
+    Node,
+    Power,
+    Variable,
+    number,
+    quotient,
+)
 
 DEGREE = Variable("k", INTEGERS)
 DIM = Variable("d", Interval(integer=True, lower=number(2)))
@@ -54,7 +66,7 @@ class ClosedForm:
 
 @lru_cache(maxsize=64)
 def closed_form(part: Part, formulas: Formulas) -> ClosedForm | None:
-    """A spline is its first segment on all v > 0, plus a power of relu(v - b) for each jump of a derivative."""
+    """A spline is its first segment on all v > 0, plus a power of relu(v - b) per jump of a derivative."""
     powers = [each.powers for each in part.segments if each.powers is not None]
     if len(powers) < len(part.segments):
         return None

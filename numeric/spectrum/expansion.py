@@ -141,22 +141,18 @@ class Expander:
         degrees = [k for k in degrees if k % 2 == parity]
         top = max(degrees, default=parity)
         bits = self.bits + 8 + top
-        if (
-            self.radius_squared == 1
-        ):  # a profile varies little where the mass lies, so its coefficients are small
+        if self.radius_squared == 1:
+            # A profile varies little where the mass lies, so its coefficients are small.
             bits += multiplicity(self.dim, top).bit_length() // 2
         most = bits + min(256 + 16 * top, MOST_EXTRA_BITS)
-        widest = None
         while True:
-            found = run(Quadrature(self.dim, self.radius_squared, top, bits))
+            found = run(Quadrature(self.dim, self.radius_squared, top, bits, self.bits))
             values = {k: found.coefficients[k // 2] for k in degrees}
             missing = [self._missing(value) for value in values.values()]
-            stalled = widest is not None and not found.coefficients[-1].rad() < widest / 16
-            if not any(missing) or bits >= most or stalled:
+            if not any(missing) or bits >= most or not found.converged:
                 return Expansion(values, found.mean_square, found.rigorous)
-            widest = found.coefficients[-1].rad()
             # A ball that excludes 0 tells how many bits it lacks.
-            bits = min(most, bits + max(missing) + 8 if max(missing) < self.bits else 2 * bits)
+            bits = min(most, bits + max(missing) + 24 if max(missing) < self.bits else 2 * bits)
 
     def _missing(self, value: arb) -> int:
         return int(min(max(self.bits - value.rel_accuracy_bits(), 0), self.bits))

@@ -32,6 +32,13 @@ _LOG_MARGIN = math.log(2)
 _ROUNDING = 2e-15
 
 
+class Logs(NamedTuple):
+    """Two logarithms: one that concerns the coefficients, and one the mean of f²."""
+
+    coefficient: float
+    square: float
+
+
 class Weight:
     """Logarithms of bounds on twice the density of φ, in a box x + iy with |y| <= height."""
 
@@ -44,19 +51,18 @@ class Weight:
             math.log(2 * math.e * (2 + abs(dim - 3) / math.sqrt(2)) / (math.pi * density)) / 2
         )
 
-    def alone(self, low: float, high: float, height: float) -> float:
-        return self._log_factor + self._power * _log_cosine(low, high, height)
+    def within(self, box: Box, log_factor: float) -> Logs:
+        """Times a factor, with any p and without one.
 
-    def with_polynomial(self, low: float, high: float, height: float) -> float:
-        """Times any p. A trigonometric polynomial of degree n exceeds its real maximum by exp(n |y|) at most.
-
-        That is used for p, which peaks at t = 1, and for p² cos^(d-2), which the inequality of Erdélyi, Magnus
-        and Nevai bounds on the real line.
+        A trigonometric polynomial of degree n exceeds its real maximum by exp(n |y|) at most. That is used
+        for p, which peaks at t = 1, and for p² cos^(d-2), which the inequality of Erdélyi, Magnus and Nevai
+        bounds on the real line.
         """
-        half = self._power / 2
-        cosine = _log_cosine(low, high, height)
-        least = min(self._log_peak + half * cosine, self._log_envelope + half * height)
-        return self._log_factor + self._top * height + half * cosine + least
+        low, high, height = box
+        root = self._power / 2 * math.log(math.hypot(_largest_cosine(low, high), math.sinh(height)))
+        shared = self._log_factor + log_factor + root
+        least = min(self._log_peak + root, self._log_envelope + self._power / 2 * height)
+        return Logs(shared + self._top * height + least, shared + root)
 
 
 def _largest_cosine(low: float, high: float) -> float:
@@ -64,34 +70,30 @@ def _largest_cosine(low: float, high: float) -> float:
     return 1.0 if low <= 0 or high >= math.pi else max(abs(math.cos(low)), abs(math.cos(high)))
 
 
-def _log_cosine(low: float, high: float, height: float) -> float:
-    return math.log(math.hypot(_largest_cosine(low, high), math.sinh(height)))
+class _Ellipse(NamedTuple):
+    """`weights` times the bounds on f and f² bound the error of a rule with one node."""
+
+    box: Box
+    log_rho: float
+    weights: Logs
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Shares of a piece's range of angles. The errors are logarithms: for any p, and for the mean of f²."""
+    """`low` and `high` are shares of a piece's range of angles. A panel of order 0 is negligible."""
 
     low: float
     high: float
     order: int
-    log_error: float
-    log_square_error: float
-
-
-class _Ellipse(NamedTuple):
-    box: Box
-    log_rho: float
-    log_factor: float
-    log_weight: float
+    errors: Logs
 
 
 class Planner:
-    """Chooses panels, and their numbers of nodes, so that each errs by exp(log_tolerance) at most."""
+    """Chooses panels, and their numbers of nodes, so that each keeps within the tolerances."""
 
-    def __init__(self, tree: Node, radius: arb, weight: Weight, log_tolerance: float, bits: int) -> None:
+    def __init__(self, tree: Node, radius: arb, weight: Weight, tolerances: Logs, bits: int) -> None:
         self._function = Program(tree, [V], ANALYTIC)
-        self._radius, self._weight, self._log_tolerance = radius, weight, log_tolerance
+        self._radius, self._weight, self._tolerances = radius, weight, tolerances
         self._orders = [order for order in _ORDERS if order <= max(64, bits / 3)]
 
     def panels(self, start: float, end: float) -> list[Panel] | None:
@@ -117,11 +119,10 @@ class Planner:
         flat = middle - half, middle + half, 0.0
         if (size := self._log_size(flat)) == math.inf:
             return None
-        error = size + self._weight.with_polynomial(*flat) + math.log(2 * half)
-        if error <= self._log_tolerance:
-            return Panel(low, high, 0, error, 2 * size + self._weight.alone(*flat) + math.log(2 * half))
+        if self._excess(weights := self._weight.within(flat, math.log(2 * half)), size) <= 0:
+            return Panel(low, high, 0, _errors(weights, size))
         # Bounding f is the dear part. So start from the ellipse that is best if f does not grow off the axis.
-        ellipses = [self._ellipse(middle, half, rho) for rho in _ELLIPSES]
+        ellipses = [self._ellipse(middle, half, rho) for rho in _ELLIPSES if half * rho < 2 * _TALLEST]
         hopes = [self._needed(ellipse, size) for ellipse in ellipses]
         best: tuple[float, _Ellipse, float] | None = None
         for index in range(hopes.index(min(hopes)), -1, -1):
@@ -134,26 +135,32 @@ class Planner:
             return None
         needed, ellipse, size = best
         order = next(order for order in self._orders if order >= needed)
-        rule = ellipse.log_factor - 2 * (order - 1) * ellipse.log_rho
-        square = 2 * size + self._weight.alone(*ellipse.box)
-        return Panel(low, high, order, rule + size + ellipse.log_weight, rule + square)
+        return Panel(low, high, order, _errors(ellipse.weights, size, 2 * (order - 1) * ellipse.log_rho))
 
     def _ellipse(self, middle: float, half: float, rho: float) -> _Ellipse:
         reach, height = half * (rho + 1 / rho) / 2, half * (rho - 1 / rho) / 2
         box = middle - reach, middle + reach, height
-        weight = self._weight.with_polynomial(*box) if height < _TALLEST else math.inf
-        return _Ellipse(box, math.log(rho), math.log(64 * half / (15 * (rho**2 - 1))), weight)
+        factor = 64 * half / (15 * (rho**2 - 1))
+        return _Ellipse(box, math.log(rho), self._weight.within(box, math.log(factor)))
 
     def _needed(self, ellipse: _Ellipse, size: float) -> float:
-        excess = size + ellipse.log_weight + ellipse.log_factor - self._log_tolerance
-        return 1 + excess / (2 * ellipse.log_rho)
+        return 1 + self._excess(ellipse.weights, size) / (2 * ellipse.log_rho)
+
+    def _excess(self, weights: Logs, size: float) -> float:
+        return max(error - most for error, most in zip(_errors(weights, size), self._tolerances, strict=True))
 
     def _log_size(self, box: Box) -> float:
         """A bound on f in a box, which is infinite unless f is analytic there."""
         values = self._function(_sine_box(*box) * self._radius)
         if not values.is_finite():
             return math.inf
-        return _LOG_ZERO if values.is_zero() else max(float(values.abs_upper().log()), _LOG_ZERO) + _LOG_MARGIN
+        if values.is_zero():
+            return _LOG_ZERO
+        return max(float(values.abs_upper().log()), _LOG_ZERO) + _LOG_MARGIN
+
+
+def _errors(weights: Logs, size: float, gain: float = 0.0) -> Logs:
+    return Logs(weights.coefficient + size - gain, weights.square + 2 * size - gain)
 
 
 def _sine_box(low: float, high: float, height: float) -> acb:

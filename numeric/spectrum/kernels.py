@@ -27,7 +27,7 @@ SUMMANDS: Mapping[Kernel, tuple[Summand, ...]] = {"rf": ("rf",), "nt": ("nt",), 
 
 @dataclass(frozen=True)
 class Eigenvalues:
-    """One for each degree, and the kernel's trace if it has one. `closed` lists those that need no quadrature."""
+    """One for each degree, and the kernel's trace if it has one. Those in `closed` needed no quadrature."""
 
     values: Mapping[int, arb]
     trace: arb | None
@@ -80,7 +80,8 @@ class Solver:
         with _about("profile"):
             found = Expander(self.dim, 1, self.bits, self.formulas).of_parts(parts, self.degrees)
         with ctx.workprec(self.bits + 64):
-            trace = sum(Program(part.within(1).segments[-1].tree, [V])(arb(1)) for part in parts)
+            even, odd = (Program(part.within(1).segments[-1].tree, [V])(arb(1)) for part in parts)
+            trace = even + odd
         return Eigenvalues(
             found.coefficients, trace if trace.is_finite() else None, found.rigorous, found.closed
         )

@@ -112,10 +112,10 @@ def lower(tree: Node) -> Node:
                     slope = differentiate(slope, variable)
                 return substitute(slope, {variable: visit(point)})
             case Iterate(body, variable, count, start):
-                value = visit(start)
+                reached = visit(start)
                 for _ in range(_whole(count, MOST_REPEATS, "the count of an iteration")):
-                    value = substitute(visit(body), {variable: value})
-                return value
+                    reached = substitute(visit(body), {variable: reached})
+                return reached
         raise InputError(
             f"an activation or a profile cannot hold this kind of expression: {type(node).__name__.lower()}",
             "Write it in closed form; `proofs-check derive` may find one.",

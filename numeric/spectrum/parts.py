@@ -19,7 +19,7 @@ MOST_SEGMENTS = 1000
 
 @dataclass(frozen=True)
 class Segment:
-    """A tree in `V` that holds from `start` to the next segment. `powers` gives it as Σ c v^p, if it is one."""
+    """A tree in `V` that holds from `start` to the next segment. It may be a sum of `powers` c v^p."""
 
     start: Fraction
     tree: Node

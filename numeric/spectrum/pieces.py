@@ -73,7 +73,7 @@ def between_singularities(piece: Piece) -> list[Piece]:
 
 
 def first_jump(part: Part, radius_squared: int) -> arb | None:
-    """A place across which the part is not continuous. A gap that does not close as it is neared is a jump."""
+    """A place where the part is not continuous: the gap across it does not close as it is neared."""
     with ctx.workprec(1024):
         pieces = pieces_of(part, arb(radius_squared).sqrt())
         functions = [Program(piece.tree, [V]) for piece in pieces]

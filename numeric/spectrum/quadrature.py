@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import mul
+from typing import NamedTuple
 
 from flint import arb, ctx
 
-from numeric.spectrum.gauss import Planner, Weight, panel_nodes
+from numeric.spectrum.gauss import Logs, Planner, Weight, panel_nodes
 from numeric.spectrum.moments import LOST_BITS_PER_DEGREE, zonal_sums
 from numeric.spectrum.normal_form import V
 from numeric.spectrum.parts import Part
@@ -26,18 +27,31 @@ Function = Callable[[arb], arb]
 
 @dataclass(frozen=True)
 class Integrals:
-    """E f(R t) zonal(k, d, t) for the degrees k of one parity, in order, and E f(R t)²."""
+    """E f(R t) zonal(k, d, t) for the degrees k of one parity, in order, and E f(R t)².
+
+    Unless `converged`, the rule gave up short of its tolerance, and more precision would not help.
+    """
 
     coefficients: Sequence[arb]
     mean_square: arb
     rigorous: bool
+    converged: bool = True
+
+
+class _Tolerances(NamedTuple):
+    coefficient: arb
+    square: arb
 
 
 class Quadrature:
-    """Aims at an error of 2^-bits times the size of f, in the coefficients of the polynomials of norm 1."""
+    """Aims at an error of 2^-bits times the size of f, in the coefficients of the polynomials of norm 1.
 
-    def __init__(self, dim: int, radius_squared: int, top: int, bits: int) -> None:
-        self._dim, self._radius_squared, self._top, self._bits = dim, radius_squared, top, bits
+    The mean square suffers no cancellation, and needs only `square_bits`.
+    """
+
+    def __init__(self, dim: int, radius_squared: int, top: int, bits: int, square_bits: int) -> None:
+        self._dim, self._radius_squared, self._top = dim, radius_squared, top
+        self._bits, self._square_bits = bits, square_bits
         self._precision = bits + int(LOST_BITS_PER_DEGREE * top) + dim.bit_length() + _GUARD_BITS
 
     def of_part(self, part: Part) -> Integrals:
@@ -61,7 +75,7 @@ class Quadrature:
             )
 
     def of_function(self, make: Callable[[], Function]) -> Integrals:
-        """For a part without a tree, analytic between 0 and the radius, that `make` builds at any precision."""
+        """For a part that is analytic between 0 and the radius, and that `make` builds at any precision."""
         with ctx.workprec(self._precision):
             with ctx.workprec(end_precision()):
                 span = arb(0), self._radius(), make()
@@ -70,29 +84,32 @@ class Quadrature:
     def _radius(self) -> arb:
         return arb(self._radius_squared).sqrt()
 
-    def _tolerance(self, spans: list[tuple[arb, arb, Function]]) -> arb:
-        """From a rough lower estimate of E |f|. It steers the effort, and enters no bound."""
-        radius, sizes = self._radius(), []
+    def _tolerance(self, spans: list[tuple[arb, arb, Function]]) -> _Tolerances:
+        """From rough lower estimates of E |f| and E f². They steer the effort, and enter no bound."""
+        radius, samples = self._radius(), []
         for start, end, function in spans:
             for share in _SAMPLED_SHARES:
                 place = start + (end - start) * share
                 density = (1 - place * place / self._radius_squared).sqrt() ** (self._dim - 2)
-                sizes.append(
-                    (function(place) * density * (end - start) * min(share, 1 - share) / radius).abs_upper()
-                )
-        size = max((each for each in sizes if each.is_finite() and each > 0), default=arb(1))
+                value = function(place).abs_upper()
+                mass = (value * density * (end - start) * min(share, 1 - share) / radius).abs_upper()
+                if mass.is_finite() and mass > 0:
+                    samples.append((mass, (mass * value).mid()))
+        size, square = map(max, zip(*samples or [(arb(1), arb(1))], strict=True))
         if abs(size.log()) > LARGEST_LOGARITHM:
             raise InputError("its values are too large, or too small, to work with")
-        return size * density_at_zero(self._dim) / arb(2) ** self._bits
+        peak = density_at_zero(self._dim)
+        return _Tolerances(size * peak / 2**self._bits, square * peak / 2**self._square_bits)
 
-    def _by_gauss(self, pieces: list[Piece], tolerance: arb) -> Integrals | None:
+    def _by_gauss(self, pieces: list[Piece], tolerance: _Tolerances) -> Integrals | None:
         radius, weight = self._radius(), Weight(self._dim, self._top)
+        logs = Logs(*(float(each.log()) for each in tolerance))
         nodes: list[arb] = []
         masses: list[arb] = []
         square, error, square_error = arb(0), arb(0), arb(0)
         for piece in pieces:
             start, end = _angle(piece.start / radius), _angle(piece.end / radius)
-            planner = Planner(piece.tree, radius, weight, float(tolerance.log()), self._bits)
+            planner = Planner(piece.tree, radius, weight, logs, self._bits)
             if (panels := planner.panels(float(start), float(end))) is None:
                 return None
             function = Program(piece.tree, [V])
@@ -103,8 +120,8 @@ class Quadrature:
                 nodes += places
                 masses += weighted
                 square += sum(map(mul, weighted, values))
-                error += arb(panel.log_error).exp()
-                square_error += arb(panel.log_square_error).exp()
+                error += arb(panel.errors.coefficient).exp()
+                square_error += arb(panel.errors.square).exp()
         factor = 2 * density_at_zero(self._dim)
         sums = zonal_sums(nodes, masses, self._dim, self._top)
         norms = (arb(multiplicity(self._dim, k)).sqrt() for k in range(self._top % 2, self._top + 1, 2))
@@ -115,13 +132,13 @@ class Quadrature:
             coefficients, factor * square + arb(0, square_error), all(each.certain for each in pieces)
         )
 
-    def _by_tanh_sinh(self, start: arb, end: arb, function: Function, tolerance: arb) -> Integrals:
+    def _by_tanh_sinh(self, start: arb, end: arb, function: Function, tolerance: _Tolerances) -> Integrals:
         factor = 2 * density_at_zero(self._dim)
         with ctx.workprec(end_precision()):
             radius = self._radius()
             rule = TanhSinh(function, start / radius, end / radius, radius, self._dim)
-        coefficients, square = rule.integrals(self._top, tolerance / factor)
-        return Integrals([factor * each for each in coefficients], factor * square, rigorous=False)
+        coefficients, square, converged = rule.integrals(self._top, tolerance.coefficient / factor)
+        return Integrals([factor * each for each in coefficients], factor * square, False, converged)
 
 
 def _angle(t: arb) -> arb:
@@ -133,4 +150,5 @@ def _total(summands: list[Integrals]) -> Integrals:
         [sum(column) for column in zip(*(each.coefficients for each in summands), strict=True)],
         sum(each.mean_square for each in summands),
         all(each.rigorous for each in summands),
+        all(each.converged for each in summands),
     )

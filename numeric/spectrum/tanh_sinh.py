@@ -43,8 +43,8 @@ class TanhSinh:
     radius: arb
     dim: int
 
-    def integrals(self, top: int, tolerance: arb) -> tuple[list[arb], arb]:
-        """Those against the zonal polynomials of top's parity, and that of f²."""
+    def integrals(self, top: int, tolerance: arb) -> tuple[list[arb], arb, bool]:
+        """Those against the zonal polynomials of top's parity, that of f², and whether they converged."""
         self._require_square_integrable()
         norms = [arb(multiplicity(self.dim, k)).sqrt() for k in range(top % 2, top + 1, 2)]
         negligible = tolerance / norms[-1] / 1024
@@ -65,7 +65,8 @@ class TanhSinh:
         coefficients = [
             total + arb(0, change / norm + rest) for total, norm in zip(totals, norms, strict=False)
         ]
-        return coefficients, totals[-1] + arb(0, changes[-1] + 128 * sum(last.square for _, last in edges))
+        square = totals[-1] + arb(0, changes[-1] + 128 * sum(last.square for _, last in edges))
+        return coefficients, square, change < tolerance
 
     def _samples(self, level: int, reaches: list[float]) -> Iterator[_Sample]:
         """Those that the level adds, at multiples of 2^-level."""

@@ -42,7 +42,7 @@ def zeros(tree: Node, start: arb, end: arb) -> Zeros:
 
 
 def _cells(value: Program, slope: Program, start: arb, end: arb) -> list[tuple[float, float, bool, int]]:
-    """The shares of the interval that may hold a zero, whether each is monotone, and its run of neighbours."""
+    """The shares of the interval that may hold a zero, whether each is monotone, and the run it is in."""
     cells: list[tuple[float, float, bool, int]] = []
     pending, run = [(0.0, 1.0)], 0
     while pending:

@@ -2,7 +2,8 @@
 
 Its terms are (a)_n (b)_n / ((c)_n (e)_n) z^n. Let s = c + e - b. Gauss's theorem writes
 
-    (b)_n / ((c)_n (e)_n) = Σ_j w_j / (s + j)_n,    w_j = Γ(c) Γ(e) / (Γ(b) Γ(s)) (c - b)_j (e - b)_j / (j! (s)_j),
+    (b)_n / ((c)_n (e)_n) = Σ_j w_j / (s + j)_n,
+    w_j = Γ(c) Γ(e) / (Γ(b) Γ(s)) (c - b)_j (e - b)_j / (j! (s)_j),
 
 with weights that are positive and add up to 1. So the sum is the mean of G(s + j) under these weights, where
 G(x) = ₂F₁(1, a; x; z) falls towards 1 as x grows and obeys (1 - z) G(x) = 1 - z (x - a) / x G(x + 1).
@@ -16,7 +17,7 @@ from flint import arb, ctx, fmpq
 
 @dataclass(frozen=True)
 class Series:
-    """The parameters are positive, `b` is below `c` and `e`, and c + e > a + b + 1, so it converges at z = 1."""
+    """The parameters are positive, b < c, b < e and c + e > a + b + 1, so that it converges at z = 1."""
 
     a: fmpq
     b: fmpq
@@ -72,6 +73,6 @@ def _gauss_sum(a: fmpq, x: fmpq, z: arb) -> arb:
     """G at an exact z in (1/2, 1]."""
     if z == 1:
         return arb((x - 1) / (x - a - 1))
-    # Arb expands around z = 1, where terms as large as z^-x cancel. Short of bits, it turns to a slow quadrature.
+    # Arb expands around z = 1, where terms as large as z^-x cancel. Short of bits, it integrates, slowly.
     with ctx.workprec(2 * ctx.prec + int(float(-2 * x * z.log()))):
         return z.hypgeom_2f1(1, a, x)

@@ -37,7 +37,7 @@ def spectrum(
     depth: int | None = None,
     plot: str | os.PathLike[str] | None = None,
 ) -> Spectrum:
-    """The eigenvalues of the kernel of an activation (relu by default), of a `profile`, or of a deep ReLU net.
+    """The eigenvalues of the kernel of an activation (relu by default), of a `profile`, or of deep ReLUs.
 
     An activation is a name or an expression in u, and a profile an expression in t. `dim="d"` asks for
     formulas. `degrees` may be text such as "0..10" or "0,2,10..12".
@@ -148,12 +148,15 @@ def _table(title: str, dim: int, found: Eigenvalues, digits: int, positive: bool
     if positive and excess:
         raise ArithmeticError("the eigenvalues add up to more than the trace: this is a bug in proofs-check")
     notes = _notes(found, digits, indefinite=excess or any(value < 0 for value in found.values.values()))
-    shown = None if found.trace is None else rounded(found.trace, digits)[0]
+    known = found.trace is not None and (found.trace.is_zero() or found.trace.rel_accuracy_bits() > 8)
+    shown = rounded(found.trace, digits)[0] if known else None
     return Spectrum(title, dim, rows, shown, _share(total, trace), found.rigorous, notes)
 
 
 def _share(part: arb, trace: arb | None) -> float | None:
-    return None if trace is None else 0.0 if part.contains(0) else float((part / trace).mid().str(15, radius=False))
+    if trace is None:
+        return None
+    return 0.0 if part.contains(0) else float(f"{float(part / trace):.15g}")
 
 
 def _notes(found: Eigenvalues, digits: int, indefinite: bool) -> tuple[str, ...]:

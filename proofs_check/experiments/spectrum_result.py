@@ -68,10 +68,8 @@ class Spectrum:
 
     def to_latex(self) -> str:
         """A `tabular` that needs no package but amsmath."""
-        lines = (
-            rf"{row.degree} & ${_latex(row.eigenvalue)}$ & ${_latex(row.error)}$ & ${_latex(row.multiplicity)}$ \\"
-            for row in self.rows
-        )
+        cells = ((row.degree, row.eigenvalue, row.error, row.multiplicity) for row in self.rows)
+        lines = (" & ".join(f"${_latex(cell)}$" for cell in row) + r" \\" for row in cells)
         head = r"\begin{tabular}{rlll}", r"degree & eigenvalue & error & multiplicity \\ \hline"
         return "\n".join((*head, *lines, r"\end{tabular}"))
 

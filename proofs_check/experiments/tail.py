@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -25,7 +25,7 @@ from symbolic.language.scope import Scope
 from symbolic.language.tree import ONE, Call, Node, Sum, Variable, difference, number
 
 DEFAULT_TERMS = (1, 10, 100, 1000, 10_000)
-MOST_TERMS = 10**12
+MOST_TERMS = 10**8
 MOST_DIGITS = 3000
 
 
@@ -80,7 +80,7 @@ def tail(
     digits: int = 50,
     plot: str | os.PathLike[str] | None = None,
 ) -> Tail:
-    """Sum r(x, y) as a series, for unit vectors with the cosine `at`: a number or a formula without variables."""
+    """Sum r(x, y) as a series, for unit vectors with the cosine `at`, a number or a constant formula."""
     digits, picture = whole_number("digits", digits, 1, MOST_DIGITS), picture_path(plot)
     counts = [whole_number("terms", each, 0, MOST_TERMS) for each in listed(terms)]
     point = _Point(_paper(), _cosine(str(at)), digits)
@@ -142,6 +142,8 @@ def _cosine(text: str) -> Node:
         tree = Scope().expression(text)
         room = evaluate(difference(ONE, Call("abs", (tree,))), {}, MOST_DIGITS // 10)
     except InputError as error:
+        if error.problem.startswith("unknown name"):
+            error = replace(error, remedy="Give a number or a constant formula, such as 0.5 or 1/sqrt(2).")
         raise error.within("at") from None
     except NoValue as reason:
         raise InputError(f"at has no value: {reason}", text=text) from None
