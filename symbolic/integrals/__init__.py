@@ -1,0 +1,1 @@
+"""Integrals over one real variable: cuts, convergence, closed forms and a canonical inert form."""

@@ -1,0 +1,122 @@
+"""Where an irreducible expression changes its sign."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from symbolic.algebra.fractions import generators
+from symbolic.algebra.normal_form import normal
+from symbolic.core.context import Context
+from symbolic.core.heads import Expr, Symbol, depends
+from symbolic.core.stops import NEGATIVE, NONNEGATIVE, POSITIVE, Stuck
+from symbolic.integrals.coefficients import holds, line, listed, trimmed
+from symbolic.signs.queries import knows
+
+# The sign to the left of all roots, and the roots in order. A root without a change of sign stands twice.
+Crossings = tuple[int, list[Expr]]
+
+MAX_TURNS = 32
+
+# Increasing functions: the inverse, and the ends of the range.
+_INCREASING: dict[object, tuple[Callable[[Expr], Expr], Expr, Expr]] = {
+    sp.exp: (sp.log, sp.S.Zero, sp.oo),
+    sp.log: (sp.exp, -sp.oo, sp.oo),
+    sp.asin: (sp.sin, -sp.pi / 2, sp.pi / 2),
+    sp.atan: (lambda v: sp.sin(v) / sp.cos(v), -sp.pi / 2, sp.pi / 2),
+    sp.tanh: (lambda v: sp.log((1 + v) / (1 - v)) / 2, -sp.S.One, sp.S.One),
+}
+
+
+def constant_sign(expr: Expr, context: Context) -> int:
+    return 1 if holds(expr, POSITIVE, context) else -1 if holds(expr, NEGATIVE, context) else 0
+
+
+def below(a: Expr, b: Expr, context: Context) -> bool:
+    """a < b, where either may be infinite."""
+    if a == b or a == sp.oo or b == -sp.oo:
+        return False
+    return bool(a == -sp.oo or b == sp.oo or holds(b - a, POSITIVE, context))
+
+
+def polynomial_crossings(factors: list[Expr], context: Context) -> Crossings | None:
+    """Up to degree 2, and for a + b x^n."""
+    factors = trimmed(factors, context)
+    if len(factors) <= 1:
+        return constant_sign(sp.Add(*factors), context), []
+    degree, lead = len(factors) - 1, constant_sign(factors[-1], context)
+    if degree == 1:
+        return -lead, [normal(-factors[0] / factors[1], context)]
+    if degree > 2 and any(factor != 0 for factor in factors[1:-1]):
+        return None
+    centre = -factors[-2] / (2 * factors[-1])
+    level = normal(centre**2 - factors[0] / factors[-1], context)
+    side = constant_sign(level, context)
+    radius = (side * level) ** sp.Rational(1, degree)
+    if degree % 2:
+        return -lead, [normal(side * radius, context)]
+    return lead, [normal(centre + way * radius, context) for way in (-1, 1) if side >= 0]
+
+
+def wave_crossings(expr: Expr, x: Symbol, lower: Expr, upper: Expr, context: Context) -> Crossings | None:
+    """a cos u + b sin u + c = r cos(u - phase) + c for a linear u, from before `lower` to after `upper`."""
+    waves = {part for part in generators(expr) if depends(part, x)}
+    angles = {wave.args[0] for wave in waves if isinstance(wave, sp.sin | sp.cos)}
+    if len(angles) != 1 or not waves <= {f(u) for f in (sp.sin, sp.cos) for u in angles}:
+        return None
+    (u,) = angles
+    cosine, sine = sp.Dummy(), sp.Dummy()
+    marked = expr.xreplace({sp.cos(u): cosine, sp.sin(u): sine})
+    a, b, c = marked.diff(cosine), marked.diff(sine), marked.xreplace({cosine: sp.S.Zero, sine: sp.S.Zero})
+    if (linear := line(u, x)) is None or depends(a + b, cosine, sine) or depends(a, cosine, sine):
+        return None
+    if not holds(a**2 + b**2 - c**2, NONNEGATIVE, context):
+        return constant_sign(c, context), []
+    radius, direction = normal(sp.sqrt(a**2 + b**2), context), constant_sign(linear[1], context)
+    if not direction or not holds(radius, POSITIVE, context):
+        return None
+    phase = sp.acos(normal(a / radius, context)) * (1 if holds(b, NONNEGATIVE, context) else -1)
+    half = sp.acos(normal(-c / radius, context))
+    first, last = turns(u, x, *(lower, upper)[::direction], context)
+    roots = [phase + way * half + 2 * sp.pi * n for n in range(first - 1, last + 2) for way in (-1, 1)]
+    return -1, [(root - linear[0]) / linear[1] for root in roots[::direction]]
+
+
+def turns(angle: Expr, x: Symbol, least: Expr, most: Expr, context: Context) -> tuple[int, int]:
+    """Whole numbers of turns below the angle at `least`, and above it at `most`."""
+    found = []
+    for end, way in ((least, -1), (most, 1)):
+        value = None if end.is_infinite else way * normal(angle.xreplace({x: end}), context)
+        counts = () if value is None else range(MAX_TURNS)
+        count = next((n for n in counts if knows(2 * sp.pi * n - value, NONNEGATIVE, context)), None)
+        if count is None:
+            raise Stuck("an angle runs through too many turns", angle)
+        found.append(way * count)
+    return found[0], found[1]
+
+
+def inverted(expr: Expr, x: Symbol, context: Context) -> Expr:
+    """For a f(u) + b with a monotone f, an expression in u with the same sign almost everywhere; else None."""
+    expr = expr.replace(sp.acos, lambda u: sp.pi / 2 - sp.asin(u)).replace(sp.erfc, lambda u: 1 - sp.erf(u))
+    parts, marker = {part for part in generators(expr) if depends(part, x)}, sp.Dummy()
+    if len(parts) != 1 or x in parts:
+        return None
+    (part,) = parts
+    factors = listed(expr.xreplace({part: marker}), marker) or []
+    if len(factors) != 2 or not (direction := constant_sign(factors[1], context)):
+        return None
+    level, u = normal(-factors[0] / factors[1], context), part.args[0]
+    if isinstance(part, sp.erf) and level == 0:
+        return direction * u
+    if part.is_Pow and part.exp.is_Rational and part.exp > 0:
+        return direction * (u - level ** (1 / part.exp) if holds(level, NONNEGATIVE, context) else u)
+    if part.func not in _INCREASING:
+        return None
+    inverse, least, most = _INCREASING[part.func]
+    closed = isinstance(part, sp.asin)
+    if below(level, least, context) if closed else not below(least, level, context):
+        return sp.Integer(direction)
+    if below(most, level, context) if closed else not below(level, most, context):
+        return sp.Integer(-direction)
+    return direction * (u - inverse(level))

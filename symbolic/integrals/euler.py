@@ -1,0 +1,149 @@
+"""Euler's integrals: the complete Beta and Gamma integrals, in any scale and any power of the variable."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import sympy as sp
+
+from symbolic.algebra.fractions import expanded, monomials
+from symbolic.algebra.gammas import gamma
+from symbolic.algebra.normal_form import normal
+from symbolic.core.context import Context
+from symbolic.core.heads import Expr, depends
+from symbolic.core.stops import NEGATIVE, NONZERO, POSITIVE, Stuck
+from symbolic.integrals.coefficients import holds, joined, listed, need
+from symbolic.integrals.crossings import constant_sign
+from symbolic.integrals.span import Span
+from symbolic.integrals.terms import Term
+
+# The integral of y^(s - 1) * kernel(y) over the range of y, as a function of s.
+Transform = Callable[[Expr], Expr]
+
+
+def polynomial_integral(term: Term, span: Span) -> Expr:
+    """x^n has the primitive x^(n + 1) / (n + 1)."""
+    if term != Term(term.polynomial) or span.lower.is_infinite or span.upper.is_infinite:
+        return None
+    factors = [sp.S.Zero, *(c / (n + 1) for n, c in enumerate(listed(term.polynomial, span.x) or []))]
+    return joined(factors, span.upper) - joined(factors, span.lower)
+
+
+def euler_integral(term: Term, span: Span) -> Expr:
+    """polynomial * y^p * kernel(y), where y is the distance from an end, or from the centre of an even kernel.
+
+    The kernel is exp(-c y^r) or (a + b y^r)^q on (0, oo), or 1 or (a - b y^r)^q up to its root.
+    """
+    if term.rest != 1:
+        return None
+    lower, upper = span.ends
+    length = sp.oo if lower.is_infinite or upper.is_infinite else upper - lower
+    if length != sp.oo or lower == -upper:
+        centre = normal((lower + upper) / 2, span.context) if length != sp.oo else sp.S.Zero
+        mirrored = {(expanded(span.at(base, 2 * centre - span.x)), power) for base, power in term.powers}
+        if term.powers and term.exponent == 0 and mirrored == {(expanded(b), p) for b, p in term.powers}:
+            even = term.polynomial + span.at(term.polynomial, 2 * centre - span.x)
+            if (value := _from(replace(term, polynomial=even), span, centre, 1, length / 2)) is not None:
+                return value
+    for origin, direction in ((lower, 1), (upper, -1)):
+        if not origin.is_infinite and (value := _from(term, span, origin, direction, length)) is not None:
+            return value
+    return None
+
+
+def _from(term: Term, span: Span, origin: Expr, direction: int, length: Expr) -> Expr:
+    x, context = span.x, span.context
+    y = origin + direction * x
+    power, others = sp.S.Zero, []
+    for base, exponent in term.powers:
+        if normal(span.at(base, y) - x, context) == 0:
+            power += exponent
+        else:
+            others.append((span.at(base, y), exponent))
+    polynomial = span.at(term.polynomial, y)
+    if others and term.exponent == 0:
+        gaps = [exponent - others[0][1] for _, exponent in others]
+        if not all(gap.is_Integer for gap in gaps):
+            return None
+        least = others[0][1] + min(gaps)
+        polynomial *= sp.Mul(*(base ** (exponent - least) for base, exponent in others))
+        transform = _beta(sp.Mul(*(base for base, _ in others)), least, length, span)
+    elif not others and term.exponent != 0:
+        transform = _gamma(span.at(term.exponent, y), span) if length == sp.oo else None
+    else:
+        transform = _plain(length, context) if not others and length != sp.oo else None
+    if transform is None or (factors := listed(polynomial, x)) is None:
+        return None
+    return sp.Add(*(c * transform(expanded(power + n + 1)) for n, c in enumerate(factors) if c != 0))
+
+
+def _binomial(expr: Expr, span: Span) -> tuple[Expr, Expr, Expr] | None:
+    """(a, b, r) for a + b x^r."""
+    parts = {key: normal(factor, span.context) for key, factor in monomials(expr, span.x).items()}
+    constant = parts.pop(sp.S.One, sp.S.Zero)
+    parts = {key: factor for key, factor in parts.items() if factor != 0}
+    if len(parts) != 1:
+        return None
+    ((monomial, factor),) = parts.items()
+    base, rate = monomial.as_base_exp()
+    return (constant, factor, rate) if base == span.x and not depends(rate, span.x) else None
+
+
+def _positive_gamma(a: Expr, context: Context) -> Expr:
+    need(a, POSITIVE, context)
+    return gamma(a, context)
+
+
+def _plain(length: Expr, context: Context) -> Transform:
+    def transform(s: Expr) -> Expr:
+        need(s, POSITIVE, context)
+        return length**s / s
+
+    return transform
+
+
+def _gamma(exponent: Expr, span: Span) -> Transform | None:
+    context = span.context
+    if (parts := _binomial(exponent, span)) is None:
+        return None
+    a, b, r = parts
+    if not holds(b, NEGATIVE, context) or not holds(r, NONZERO, context):
+        return None
+    size = r * constant_sign(r, context)
+    return lambda s: sp.exp(a) * _positive_gamma(s / r, context) * (-b) ** expanded(-s / r) / size
+
+
+def _beta(base: Expr, q: Expr, length: Expr, span: Span) -> Transform | None:
+    context = span.context
+    if (parts := _binomial(base, span)) is None:
+        return None
+    a, b, r = parts
+    if length != sp.oo and normal(a + b * length**r, context) != 0:
+        return None
+    if not (holds(a, POSITIVE, context) and holds(r, POSITIVE, context)):
+        return None
+
+    def transform(s: Expr) -> Expr:
+        other, scale = (q + 1, length**s) if length != sp.oo else (-q - s / r, (a / b) ** expanded(s / r))
+        top = _positive_gamma(s / r, context) * _positive_gamma(other, context)
+        return a**q * scale * top / (r * _positive_gamma(s / r + other, context))
+
+    return transform if length != sp.oo or holds(b, POSITIVE, context) else None
+
+
+def logarithmic_moment(term: Term, span: Span) -> Expr:
+    """log(base) is the derivative of base^e at e = 0, and Euler's integrals are analytic in their exponents."""
+    logs = term.functions
+    if not logs or not all(isinstance(each, sp.log) for each in logs):
+        return None
+    shifts = {each.args[0]: sp.Dummy("e", positive=True) for each in logs}
+    shifted = replace(term, rest=sp.S.One).times(Term(powers=tuple(shifts.items())))
+    if (value := euler_integral(shifted, span)) is None:
+        return None
+    value = value.diff(*(shifts[each.args[0]] for each in logs))
+    value = sp.expand_func(value.xreplace(dict.fromkeys(shifts.values(), sp.S.Zero)))
+    value = normal(value, span.context)
+    if value.has(sp.polygamma, sp.EulerGamma, sp.zeta, sp.Catalan, sp.tan, sp.cot):
+        raise Stuck("this needs the derivative of gamma")
+    return value

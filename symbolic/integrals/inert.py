@@ -1,0 +1,167 @@
+"""The canonical form of a convergent integral without a closed form, so that equal ones cancel.
+
+An integrand is reduced, moved to a standard range, and written by its whole integral and its tails.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import sympy as sp
+
+from symbolic.algebra.normal_form import normal
+from symbolic.core.heads import Arbitrary, Expr, Integration, depends, outer_atoms
+from symbolic.core.stops import NEGATIVE, Stuck
+from symbolic.integrals.coefficients import line, listed
+from symbolic.integrals.convergence import increment, is_dominated
+from symbolic.integrals.euler import euler_integral
+from symbolic.integrals.gaussian import WHOLE_LINE, Bell
+from symbolic.integrals.reduction import is_reducible, reduced
+from symbolic.integrals.span import Span
+from symbolic.integrals.terms import Term, monomial_terms, terms_of
+from symbolic.polynomials.definitions import HEADS
+from symbolic.signs.queries import knows
+
+_ENTIRE = (sp.Add, sp.Mul, sp.exp, sp.sin, sp.cos, sp.erf, sp.erfc, sp.tanh, sp.atan, Arbitrary, *HEADS)
+
+
+def left_inert(expr: Expr, span: Span) -> Expr:
+    constant, body = expr.as_independent(span.x, as_Add=False)
+    return constant * Integration.of(body, span.x, *span.ends)
+
+
+def canonical(term: Term, span: Span) -> Expr:
+    """Linear substitutions, Hermite's reduction, parity and additivity in the range."""
+    home = _home(term, span)
+    offset, slope = _standard_variable(term, home or span)
+    if (offset, slope) != (0, 1):
+        return span.moved(term.expr, offset, slope)
+    total, left = sp.S.Zero, term
+    if term.rest == 1 and is_reducible(term, span):
+        total, left = reduced(term, span)
+    parts = monomial_terms(left, span)
+    if not all(is_dominated(part, span) for _, part in parts):
+        return left_inert(term.expr, span)
+    return increment(total, span) + sp.Add(*(factor * _by_tails(part, span, home) for factor, part in parts))
+
+
+def _is_entire(expr: Expr, span: Span) -> bool:
+    """Defined and smooth on the whole line."""
+    if expr == span.x or not depends(expr, span.x):
+        return True
+    if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
+        return _is_entire(expr.base, span)
+    if expr.is_Pow or isinstance(expr, sp.log):
+        everywhere = span.over(*WHOLE_LINE).inside
+        return all(_is_entire(part, span) for part in expr.args) and knows(
+            -expr.args[0], NEGATIVE, everywhere
+        )
+    return isinstance(expr, _ENTIRE) and all(_is_entire(part, span) for part in expr.args)
+
+
+def _home(term: Term, span: Span) -> Span | None:
+    """The largest range on which the term is smooth, if at most one linear base bounds it on each side."""
+    x, ends, others = span.x, {}, [term.exponent]
+    for base, power in term.powers:
+        if (linear := line(base, x)) is None:
+            others.append(base**power)
+        elif ends.setdefault(linear[1], -linear[0] * linear[1]) != -linear[0] * linear[1]:
+            return None
+    home = span.over(ends.get(1, -sp.oo), ends.get(-1, sp.oo))
+    bounded = {-1, 0} >= {home.lower} and home.upper == 1
+    others += [each for each in term.functions if not (bounded and each in (sp.asin(x), sp.acos(x)))]
+    return home if all(_is_entire(each, span) for each in others) else None
+
+
+def _standard_variable(term: Term, home: Span) -> tuple[Expr, Expr]:
+    """Offset and slope that give a standard Gaussian, or the range (-1, 1), (0, 1) or (0, oo)."""
+    context, (lower, upper) = home.context, home.ends
+    offset, slope = sp.S.Zero, sp.S.One
+    if bell := Bell.of(term, home):
+        offset, slope = -bell.mean / sp.sqrt(bell.variance), 1 / sp.sqrt(bell.variance)
+    elif lower.is_infinite != upper.is_infinite and term.powers:
+        offset, slope = (-lower, slope) if upper.is_infinite else (upper, -slope)
+        rates = listed(home.at(term.exponent, (home.x - offset) / slope), home.x) or []
+        if len(rates) > 1 and knows(rates[-1], NEGATIVE, context):
+            scale = (-rates[-1] * (len(rates) - 1)) ** sp.Rational(1, len(rates) - 1)
+            offset, slope = offset * scale, slope * scale
+    elif not lower.is_infinite and not upper.is_infinite and len(term.powers) == 2:
+        powers = dict(term.powers)
+        left, right = powers.get(home.x - lower), powers.get(upper - home.x)
+        if left is not None and right is not None:
+            offset, slope = -lower / (upper - lower), 1 / (upper - lower)
+            if (left - right).is_Integer:
+                offset, slope = 2 * offset - 1, 2 * slope
+            elif _class_key(left) > _class_key(right):
+                offset, slope = 1 - offset, -slope
+    return normal(offset, context), normal(slope, context)
+
+
+def _class_key(power: Expr) -> tuple[str, Expr]:
+    constant, rest = power.as_coeff_Add()
+    return str(rest), constant % 1
+
+
+def _by_tails(term: Term, span: Span, home: Span | None) -> Expr:
+    if home is None:
+        return left_inert(term.expr, span)
+    if not is_dominated(term, home):
+        if home.ends != WHOLE_LINE or span.lower.is_infinite or span.upper.is_infinite:
+            return left_inert(term.expr, span)
+        return _from_zero(term, span.upper, home) - _from_zero(term, span.lower, home)
+    if home.lower == -home.upper:
+        mirror = _mirrored(term, home)
+        if mirror and mirror[1].expr.sort_key() < term.expr.sort_key():
+            ends = span.over(-span.upper, -span.lower).ends
+            return mirror[0] * (_tail(mirror[1], ends[0], home) - _tail(mirror[1], ends[1], home))
+    return _tail(term, span.lower, home) - _tail(term, span.upper, home)
+
+
+def _mirrored(term: Term, home: Span) -> tuple[Expr, Term] | None:
+    """The term at -x, as a constant times a term."""
+    found = terms_of(home.at(replace(term, polynomial=sp.S.One).expr, -home.x), home)
+    if len(found) != 1 or depends(found[0].polynomial, home.x):
+        return None
+    sign = home.at(term.polynomial, -1)
+    return sign * found[0].polynomial, replace(found[0], polynomial=term.polynomial)
+
+
+def _parity(term: Term, home: Span) -> Expr:
+    """1 for an even term, -1 for an odd one, and else 0."""
+    mirror = _mirrored(term, home) if home.lower == -home.upper else None
+    return mirror[0] if mirror and mirror[1] == term and mirror[0] in (1, -1) else sp.S.Zero
+
+
+def _is_negative(point: Expr, span: Span) -> bool:
+    """In form or in fact. Either way of writing an integral is true, so this needs no split."""
+    return knows(point, NEGATIVE, span.context) or (
+        point.could_extract_minus_sign() and not knows(-point, NEGATIVE, span.context)
+    )
+
+
+def _from_zero(term: Term, point: Expr, home: Span) -> Expr:
+    if (parity := _parity(term, home)) and _is_negative(point, home):
+        return -parity * left_inert(term.expr, home.over(0, -point))
+    return sp.S.Zero if point == 0 else left_inert(term.expr, home.over(0, point))
+
+
+def _tail(term: Term, point: Expr, home: Span) -> Expr:
+    """The integral from the point to the upper end of the home range."""
+    if point == home.upper:
+        return sp.S.Zero
+    parity = _parity(term, home)
+    if point == home.lower:
+        value = sp.S.Zero if parity == -1 else euler_integral(term, home)
+        return left_inert(term.expr, home) if value is None else value
+    if parity == 1 and point == 0:
+        return _tail(term, home.lower, home) / 2
+    if parity and _is_negative(point, home):
+        return _tail(term, home.lower, home) - parity * _tail(term, normal(-point, home.context), home)
+    return left_inert(term.expr, home.over(point, home.upper))
+
+
+def closed(value: Expr, known: Expr) -> Expr:
+    """The value, unless it holds an inert integral that the integrand `known` does not."""
+    if not set(outer_atoms(value, Integration)) <= set(outer_atoms(known, Integration)):
+        raise Stuck("this leads to no closed form")
+    return value

@@ -1,0 +1,176 @@
+"""Integrals over one variable: the range is cut, convergence is shown, and only then is the sum taken apart."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from symbolic.core.context import Body, Context
+from symbolic.core.heads import Expr, Integration, Symbol
+from symbolic.core.stops import Condition, Divergent, Split, Stuck, Undefined
+from symbolic.integrals.convergence import converges_by_oscillation, divergence, is_dominated
+from symbolic.integrals.crossings import below
+from symbolic.integrals.growth import End
+from symbolic.integrals.inert import closed, left_inert
+from symbolic.integrals.rules import term_integral
+from symbolic.integrals.span import Cut, Span
+from symbolic.integrals.terms import Term, terms_of
+from symbolic.limits.limit import limit
+
+MAX_PIECES = 130
+MAX_FACTS = 16
+MAX_DEPTH = 40
+
+Integrand = Callable[[Span], Expr]
+
+
+def evaluate_integral(body: Body, name: str, lower: Expr, upper: Expr, context: Context) -> Expr:
+    """A closed form, or one with inert integrals that converge. Each end and singularity counts on its own."""
+    span = _span(name, lower, upper, context)
+    return _integral(lambda piece: _body_on(body, piece), span, absolutely=False)
+
+
+def integrate(
+    expr: Expr, symbol: Symbol, lower: Expr, upper: Expr, context: Context, absolutely: bool = False
+) -> Expr:
+    """The same for an expression that is defined almost everywhere between the bounds."""
+    span = _span(symbol.name, lower, upper, context)
+    integrand = sp.sympify(expr, strict=True).xreplace(context.values).xreplace({symbol: span.x})
+    return _integral(lambda _: integrand, span, absolutely)
+
+
+def _span(name: str, lower: Expr, upper: Expr, context: Context) -> Span:
+    return Span(sp.Dummy(name, real=True), lower, upper, context, _handed_on).over(lower, upper)
+
+
+def _handed_on(expr: Expr, span: Span) -> Expr:
+    if span.depth > MAX_DEPTH:
+        raise Stuck("the rules for integrals go too deep", expr)
+    try:
+        return _integral(lambda _: expr, span, absolutely=False)
+    except Undefined as stop:
+        raise Stuck("a step leads to a divergent integral", expr) from stop
+
+
+def _body_on(body: Body, span: Span) -> Expr:
+    """What the body asks about the variable is either settled on the whole span, or cuts it."""
+    context = span.inside
+    for _ in range(MAX_FACTS):
+        try:
+            with context.attempt():
+                return body(span.x, context).xreplace(context.values)
+        except Divergent as stop:
+            if stop.direction:
+                raise Stuck("the integrand is infinite", stop.expr) from stop
+            raise
+        except Split as split:
+            if not split.concerns(span.x):
+                raise
+            fact = Condition(split.expr, frozenset({span.sign(split.expr)}))
+            if fact in context.facts:
+                break
+            context = context.assuming(fact)
+    raise Stuck("the integrand needs too many cases")
+
+
+def _integral(integrand: Integrand, span: Span, absolutely: bool) -> Expr:
+    if below(span.lower, span.upper, span.context):
+        orientation = 1
+    elif below(span.upper, span.lower, span.context):
+        orientation, span = -1, span.over(span.upper, span.lower)
+    else:
+        return sp.S.Zero
+    pending, values, directions = [span], [], set()
+    for _ in range(MAX_PIECES):
+        piece = pending.pop()
+        try:
+            with span.context.attempt():
+                values.append(_Piece(piece, absolutely).integral(integrand(piece)))
+        except Cut as cut:
+            if cut.span is not piece:
+                raise Stuck("a step needs a cut outside the range", cut.point) from cut
+            pending += [piece.over(cut.point, piece.upper), piece.over(piece.lower, cut.point)]
+        except Divergent as stop:
+            directions.add(orientation * stop.direction)
+        except Split as split:
+            if split.concerns(span.x):
+                raise Stuck("the sign of this on the range is not known", split.expr) from split
+            raise
+        if not pending:
+            _raise_divergence(directions)
+            return orientation * sp.Add(*values)
+    raise Stuck("the range has too many pieces")
+
+
+def _raise_divergence(directions: set[int]) -> None:
+    if directions:
+        raise Divergent("the integral diverges", direction=directions.pop() if len(directions) == 1 else 0)
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """A range without a known kink or singularity inside."""
+
+    span: Span
+    absolutely: bool
+
+    def integral(self, expr: Expr) -> Expr:
+        span = self.span
+        terms = terms_of(expr, span)
+        doubtful = [term for term in terms if not self._converges(term)]
+        together = self._together(sp.Add(*(term.expr for term in doubtful))) if doubtful else sp.S.Zero
+        return together + sp.Add(*(term_integral(term, span) for term in terms if term not in doubtful))
+
+    def _converges(self, term: Term) -> bool:
+        if is_dominated(term, self.span):
+            return True
+        try:
+            return all(
+                (not self.absolutely and converges_by_oscillation(term, end))
+                or not divergence(term.expr, end)
+                for end in (End(self.span, point) for point in self.span.ends)
+            )
+        except Stuck:
+            return False
+
+    def _together(self, expr: Expr) -> Expr:
+        """Terms that may diverge one by one."""
+        span = self.span
+        try:
+            directions = {divergence(expr, End(span, point)) for point in span.ends} - {0}
+        except Stuck as stop:
+            if self.absolutely or span.depth:
+                raise Stuck("this integral is not known to converge", left_inert(expr, span)) from stop
+            return self._by_limits(expr)
+        _raise_divergence(directions)
+        try:
+            with span.context.attempt():
+                return self._by_limits(expr)
+        except Stuck:
+            return left_inert(expr, span)
+
+    def _by_limits(self, expr: Expr) -> Expr:
+        """The definition of an improper integral: from an inner point towards each end."""
+        span, (lower, upper) = self.span, self.span.ends
+        middle = (lower + upper) / 2
+        if lower.is_infinite or upper.is_infinite:
+            middle = sp.S.Zero if lower == -upper else upper - 1 if lower.is_infinite else lower + 1
+        total, directions = sp.S.Zero, set()
+        for end, side in ((lower, -1), (upper, 1)):
+            bound = sp.Dummy("b", real=True)
+            near = span.context.declaring(bound, "bound", *(middle, end)[::side], strict=True)
+            try:
+                part = replace(span, context=near).over(*(middle, bound)[::side]).integral(expr)
+                total += limit(closed(part, expr), bound, end, near)
+            except Split as split:
+                raise (
+                    Stuck("this integral is not known to converge") if split.concerns(bound) else split
+                ) from None
+            except Divergent as stop:
+                directions.add(stop.direction)
+        _raise_divergence(directions)
+        return span.context.record(
+            "Limit of proper integrals", Integration.of(expr, span.x, lower, upper), total
+        )

@@ -1,0 +1,138 @@
+"""Hermite's reduction: polynomial * weight as a derivative plus a small remainder, and integration by parts.
+
+The weight W is a product of powers of polynomials, times the exponential of a polynomial. With Q the product
+of the bases, (P Q W)' = (P' Q + P S) W for a polynomial S. These derivatives raise exponents and lower degrees.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import sympy as sp
+
+from symbolic.algebra.fractions import factored
+from symbolic.core.heads import Arbitrary, Expr, depends
+from symbolic.core.stops import NONZERO, POSITIVE, Stuck
+from symbolic.integrals.coefficients import divided, holds, joined, line, listed, modular_quotient, trimmed
+from symbolic.integrals.convergence import increment
+from symbolic.integrals.span import KINKS, Span
+from symbolic.integrals.terms import Term, merged
+from symbolic.signs.queries import knows
+
+MAX_SHIFT = 120
+
+# Functions whose derivatives are simpler than they are.
+INVERSES = (sp.log, sp.asin, sp.acos, sp.atan, sp.erf, sp.erfc)
+
+
+def is_reducible(term: Term, span: Span) -> bool:
+    return all(listed(part, span.x) for part in (term.exponent, *(base for base, _ in term.powers)))
+
+
+def reduced(term: Term, span: Span) -> tuple[Expr, Term]:
+    """(A, R) with polynomial * weight = A' + R. The exponents of R depend on their classes modulo 1 only."""
+    primitive, term = sp.S.Zero, replace(term, rest=sp.S.One)
+    for base, power in term.powers:
+        steps = _representative(base, power, span) - power
+        if abs(steps) > MAX_SHIFT:
+            raise Stuck("an exponent is too large to reduce", power)
+        if steps < 0:
+            term = _shifted(term, base, steps, term.polynomial * base**-steps)
+        for _ in range(steps):
+            product, slope = _derivative_parts(term, span)
+            factor = modular_quotient(term.polynomial, slope, base, span.x, span.context)
+            primitive += factor * replace(term, powers=_raised_powers(term)).weight
+            left = term.polynomial - factor.diff(span.x) * product - factor * slope
+            term = _shifted(term, base, sp.S.One, divided(left, base, span.x, span.context)[0])
+    more, term = lowered(term, span)
+    return primitive + more, term
+
+
+def _representative(base: Expr, power: Expr, span: Span) -> Expr:
+    """In (-1, 0), or -1, for a number. A symbolic one is like (d - 3)/2, or higher to be integrable."""
+    constant, rest = power.as_coeff_Add()
+    if rest == 0:
+        return constant % 1 - 1
+    choices = [rest + constant - sp.ceiling(constant) + step for step in (-1, 0, 1)]
+    if line(base, span.x) is None:
+        return choices[1]
+    return next((each for each in choices if knows(each + 1, POSITIVE, span.context)), power)
+
+
+def _shifted(term: Term, base: Expr, steps: Expr, polynomial: Expr) -> Term:
+    return replace(term, polynomial=polynomial, powers=merged((*term.powers, (base, steps))))
+
+
+def _raised_powers(term: Term) -> tuple[tuple[Expr, Expr], ...]:
+    return tuple((base, power + 1) for base, power in term.powers)
+
+
+def _derivative_parts(term: Term, span: Span) -> tuple[Expr, Expr]:
+    """Q and S."""
+    product = sp.Mul(*(base for base, _ in term.powers))
+    slopes = ((power + 1) * base.diff(span.x) * (product / base) for base, power in term.powers)
+    return product, sp.Add(*slopes, term.exponent.diff(span.x) * product)
+
+
+def lowered(term: Term, span: Span) -> tuple[Expr, Term]:
+    """The same with the exponents as they are: only the degree of the polynomial falls."""
+    x, context = span.x, span.context
+    product, slope = (listed(part, x) or [] for part in _derivative_parts(term, span))
+    if term.exponent != 0:
+        slope = trimmed(slope, context)
+    excess = max(len(product) - 2, len(slope) - 1 if slope != [0] else -1)
+    left, factors = listed(term.polynomial, x) or [], []
+    for degree in reversed(range(len(left) - excess)):
+        image = {degree + n: c for n, c in enumerate(slope) if c != 0}
+        for n, c in enumerate(product if degree else ()):
+            image[degree - 1 + n] = image.get(degree - 1 + n, 0) + degree * c
+        lead = image.get(degree + excess, sp.S.Zero)
+        if degree + excess < 0 or left[degree + excess] == 0 or not holds(lead, NONZERO, context):
+            continue
+        factor = factored(left[degree + excess] / lead)
+        factors.append(factor * x**degree)
+        for n, c in image.items():
+            left[n] = factored(left[n] - factor * c)
+    primitive = sp.Add(*factors) * replace(term, powers=_raised_powers(term)).weight
+    return primitive, replace(term, polynomial=joined(left, x), rest=sp.S.One)
+
+
+def is_smooth(expr: Expr, span: Span) -> bool:
+    return not any(depends(kink, span.x) for kink in expr.atoms(*KINKS))
+
+
+def by_parts(term: Term, span: Span) -> Expr:
+    """The integral of F A' is [F A] less that of F' A. With a Gaussian weight this is Stein's lemma.
+
+    It is used where it ends: F is made of inverse functions, or the weight is Gaussian and the degree falls.
+    """
+    if term.rest == 1 or not is_reducible(term, span) or not is_smooth(term.rest, span):
+        return None
+    if all(isinstance(function, INVERSES) for function in term.functions):
+        keeps = all(power.is_Rational for _, power in term.powers)
+        primitive, left = reduced(term, span) if keeps else lowered(_levelled(term), span)
+    elif (
+        not term.powers
+        and len(listed(term.exponent, span.x) or []) == 3
+        and _has_tame_derivatives(term, span)
+    ):
+        primitive, left = lowered(term, span)
+    else:
+        return None
+    if primitive == 0:
+        return None
+    handed_on = left.expr * term.rest - primitive * term.rest.diff(span.x)
+    return increment(primitive * term.rest, span) + span.integral(handed_on)
+
+
+def _levelled(term: Term) -> Term:
+    """Exponents that differ by whole numbers are lowered to the least of them."""
+    for base, power in term.powers:
+        gap = max(gap for _, other in term.powers if (gap := power - other).is_Integer)
+        term = _shifted(term, base, -gap, term.polynomial * base**gap)
+    return term
+
+
+def _has_tame_derivatives(term: Term, span: Span) -> bool:
+    kinds = (Arbitrary, sp.tanh, sp.sin, sp.cos, sp.erf, sp.erfc)
+    return all(isinstance(each, kinds) and line(each.args[-1], span.x) for each in term.functions)

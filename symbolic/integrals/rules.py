@@ -1,0 +1,67 @@
+"""The rules for one convergent term, in the order in which they are tried."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from symbolic.core.heads import Expr, Integration
+from symbolic.core.stops import Stuck
+from symbolic.integrals import euler, gaussian, inert, orthogonal, primitives, reduction, substitutions, waves
+from symbolic.integrals.span import Span
+from symbolic.integrals.terms import Term
+
+# Deeper steps are routine, and show in a derivation only by the theorems that they trust.
+MAX_SHOWN_DEPTH = 1
+
+
+class Rule(NamedTuple):
+    """`apply` gives None for a term of another kind."""
+
+    name: str
+    apply: Callable[[Term, Span], Expr]
+    theorem: str | None = None
+
+
+RULES = (
+    Rule("Integral of a polynomial", euler.polynomial_integral),
+    Rule("Gaussian moments", gaussian.gaussian_moment, "Gaussian integral"),
+    Rule("Beta or Gamma integral", euler.euler_integral, "Euler's Beta and Gamma integrals"),
+    Rule("Integral of an orthogonal polynomial", orthogonal.member_integral),
+    Rule("Product of waves as a sum", waves.product_to_sum),
+    Rule("Primitive of a wave", waves.damped_wave),
+    Rule("Gamma integral with a complex rate", waves.wave_transform, "Euler's Beta and Gamma integrals"),
+    Rule("Primitive by Hermite's reduction", primitives.by_reduction),
+    Rule("Gaussian mean of erf", gaussian.orthant_mass, "Sheppard's formula"),
+    Rule("Integration by parts", reduction.by_parts),
+    Rule("Derivative of Euler's integral", euler.logarithmic_moment, "Euler's Beta and Gamma integrals"),
+    Rule("Chain rule", primitives.by_chain_rule),
+    Rule("Substitution of a cosine", substitutions.cosine_as_variable),
+    Rule("Substitution of an angle", substitutions.angle_as_variable),
+    Rule("Substitution of a root", substitutions.root_as_variable),
+    Rule("Substitution of a power", substitutions.power_as_variable),
+    Rule("Substitution of an exponential", substitutions.exponential_as_variable),
+    Rule("Substitution of a logarithm", substitutions.logarithm_as_variable),
+    Rule("Complementary functions", substitutions.without_complements),
+    Rule("Standard form of an integral", inert.canonical),
+)
+
+
+def term_integral(term: Term, span: Span) -> Expr:
+    context = span.context
+    for rule in RULES:
+        try:
+            with context.attempt():
+                value = rule.apply(term, span)
+        except Stuck:
+            continue
+        if value is None:
+            continue
+        if span.depth <= MAX_SHOWN_DEPTH:
+            before = Integration.of(term.expr, span.x, *span.ends)
+            if value != inert.left_inert(term.expr, span):
+                context.record(rule.name, before, value, rule.theorem)
+        elif rule.theorem and all(record.theorem != rule.theorem for record in context.records):
+            context.record(rule.name, theorem=rule.theorem)
+        return value
+    return inert.left_inert(term.expr, span)
