@@ -166,10 +166,12 @@ class Section:
             trees.append(result.claim.scope.parse_statement(result.claim.statement))
             trees += [step.after for step in result.steps if step.after and _is_shown(step.after)]
         used = {part.function for tree in trees for part in walk(tree) if isinstance(part, Call)}
-        notation = _builtin_notation(self.file.symbols, self.file.scope)
+        notation = Notation(self.file.symbols, self.file.scope).expanded()
         for head, meaning in MEANINGS.items():
             if head.partition("(")[0] in used - self.file.scope.definitions.functions.keys():
-                yield typeset(parse_expression(head), notation, Style.TEXT), f" is {meaning}."
+                parts = enumerate(f" is {meaning}.".split("$"))
+                words = (text(part) if position % 2 else part for position, part in parts)
+                yield typeset(parse_expression(head), notation, Style.TEXT), *words
 
 
 def entry(result: Result) -> Entry:
@@ -187,7 +189,7 @@ def identity_box(derivation: Derivation) -> Box:
     """The result is made of built-in functions, whichever of them the user's definitions hide on the left."""
     scope = derivation.scope
     notation = Notation(derivation.symbols, scope)
-    right = typeset(derivation.right, _builtin_notation(derivation.symbols, scope))
+    right = typeset(derivation.right, notation.expanded())
     box = related(typeset(derivation.left, notation), ("=", right))
     if not derivation.where:
         return box
@@ -197,19 +199,9 @@ def identity_box(derivation: Derivation) -> Box:
     return related(box, (r"\qquad", fenced(conditions, Style.TEXT)))
 
 
-def _builtin_notation(symbols: Mapping[str, str], scope: Scope) -> Notation:
-    """For trees in which the definitions have been expanded."""
-    kept = {head: latex for head, latex in symbols.items() if not _is_defined_call(head, scope)}
-    return Notation(kept)
-
-
-def _is_defined_call(head: str, scope: Scope) -> bool:
-    return "(" in head and head.partition("(")[0].strip() in scope.definitions.functions
-
-
 def derivation_lines(steps: Sequence[Step], symbols: Mapping[str, str], scope: Scope) -> list[Line]:
     """A step that goes on from the one before it starts with its equals sign."""
-    notation = _builtin_notation(symbols, scope)
+    notation = Notation(symbols, scope).expanded()
 
     def box(tree: Node) -> Box:
         if _is_shown(tree):

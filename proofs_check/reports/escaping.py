@@ -82,7 +82,7 @@ def _cluster(cluster: str) -> str:
     """A character with the accents on it."""
     if cluster in _TEXT or cluster in _MATHEMATICS:
         return _character(cluster)
-    base, *marks = unicodedata.normalize("NFD", cluster)
+    base, *marks = list(unicodedata.normalize("NFD", cluster))
     if greek := greek_letter(base):
         for mark in marks:
             greek = rf"\{_MATH_ACCENTS.get(mark, 'acute')}{{{greek}}}"

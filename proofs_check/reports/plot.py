@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from io import StringIO
+from typing import Any
 
 from flint import arb
 from matplotlib import rc_context
@@ -92,7 +93,7 @@ def _axes(variable: Variable, witness: Point, space: Space) -> Iterator[Axis]:
     found = []
     if isinstance(variable.domain, Interval) and isinstance(value, Node):
         origin, within = approximate(value, {}), span(variable.domain, witness)
-        if origin is not None and within is not None and abs(origin) < 1e15:
+        if origin is not None and within is not None and -1e15 < origin < 1e15:
             positions = _around(Fraction(origin), within.lower, within.upper, within.integer)
             found.append(axis(variable.name, float(origin), positions, number))
     elif isinstance(value, tuple) and len(value) > 1:
@@ -113,7 +114,7 @@ def _around(
     if integer:
         first = int(max(lower, min(origin - INTEGER_POINTS // 2, upper - INTEGER_POINTS + 1)))
         return [Fraction(first + step) for step in range(INTEGER_POINTS)]
-    reach = max(2, abs(origin))
+    reach = max(Fraction(2), abs(origin))
     start, end = Fraction(max(lower, origin - reach)), Fraction(min(upper, origin + reach))
     return sorted(
         {origin, *(start + (end - start) * step / (REAL_POINTS - 1) for step in range(REAL_POINTS))}
@@ -150,7 +151,7 @@ def svg(found: Curves) -> str:
     colours = dict.fromkeys(
         ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), INK
     )
-    settings = {
+    settings: dict[Any, Any] = {
         **colours,
         "svg.fonttype": "none",
         "svg.hashsalt": "0",

@@ -1,18 +1,19 @@
 """What a claim is about, in a sentence: for which values it is made, and over which laws it averages."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TypeAlias
 
 from proofs_check.claims.model import Claim
 from symbolic.language.builder import Declaration
-from symbolic.language.latex.boxes import Box, Style, join, listed, text
+from symbolic.language.latex.boxes import Box, Level, Style, join, listed, text
 from symbolic.language.latex.filling import Filler
 from symbolic.language.latex.notation import Notation
 from symbolic.language.latex.templates import read_template
 from symbolic.language.latex.typesetter import RELATIONS, typeset
 from symbolic.language.parser import parse_declaration
-from symbolic.language.tree import Average, Name, Node, walk
+from symbolic.language.tree import ONE, Add, Average, Name, Node, Number, difference, number, walk
 
 # Words and formulas in turn. The words are plain text, still to be escaped.
 Prose: TypeAlias = tuple[str | Box, ...]
@@ -22,18 +23,17 @@ _RANGES = {
     ("vector", 1): _NON_ZERO,
     ("gaussian", 1): _NON_ZERO,
     ("gaussian", 2): _NON_ZERO,
-    ("sphere", 1): r"\in \mathbb{S}^{#1-1}",
-    ("sphere", 2): r"\in \mathbb{S}^{#1-1}(#2)",
+    ("sphere", 1): r"\in \mathbb{S}^{#1}",
+    ("sphere", 2): r"\in \mathbb{S}^{#1}(#2)",
     ("uniform", 2): r"\in [#1, #2]",
-    ("integer", 0): r"\in \mathbb{Z}",
 }
 _LAWS = {
     ("normal", 0): r"\mathcal{N}(0, 1)",
     ("normal", 2): r"\mathcal{N}(#1, #2)",
     ("gaussian", 1): r"\mathcal{N}(0, I_{#1})",
     ("gaussian", 2): r"\mathcal{N}(0, #2 I_{#1})",
-    ("sphere", 1): r"\operatorname{Unif}(\mathbb{S}^{#1-1})",
-    ("sphere", 2): r"\operatorname{Unif}(\mathbb{S}^{#1-1}(#2))",
+    ("sphere", 1): r"\operatorname{Unif}(\mathbb{S}^{#1})",
+    ("sphere", 2): r"\operatorname{Unif}(\mathbb{S}^{#1}(#2))",
     ("uniform", 2): r"\operatorname{Unif}[#1, #2]",
     ("normal_pair", 1): r"\mathcal{N}(0, 1)",
 }
@@ -46,7 +46,7 @@ def quantifiers(claim: Claim, notation: Notation) -> Prose:
     conditions = [(typeset(claim.scope.parse_condition(each), notation, Style.TEXT),) for each in claim.where]
     clauses: list[Prose] = []
     if free:
-        clauses.append(("for all ", *_enumerated([_range(*each, notation) for each in free])))
+        clauses.append(("for all ", *_enumerated(_ranges(free, notation))))
     if conditions:
         clauses.append(("such that " if free else "given that ", *_enumerated(conditions)))
     if random:
@@ -87,9 +87,34 @@ def _names(names: Sequence[str], notation: Notation) -> Box:
     return listed(typeset(Name(name), notation, Style.TEXT) for name in names)
 
 
-def _filled(latex: str, arguments: Sequence[Node], notation: Notation) -> Box:
-    filler = Filler(lambda position, style: typeset(arguments[position], notation, style))
-    return filler.fill(read_template(latex, ["#"] * len(arguments)), Style.TEXT)
+def _filled(latex: str, declaration: Declaration, notation: Notation) -> Box:
+    arguments = list(declaration.arguments)
+    if declaration.kind == "sphere":
+        arguments[0] = _less_one(arguments[0])
+
+    def argument(position: int, style: Style) -> Box:
+        box = typeset(arguments[position], notation, style)
+        # A product, such as the variance 1/d before I, needs no brackets in any of these templates.
+        return replace(box, level=Level.ATOM) if box.level is Level.PRODUCT else box
+
+    return Filler(argument).fill(read_template(latex, ["#"] * len(arguments)), Style.TEXT)
+
+
+def _less_one(dimension: Node) -> Node:
+    """The sphere of R^d is S^(d - 1)."""
+    match dimension:
+        case Number(value):
+            return number(value - 1)
+        case Add((*terms, Number(value))):
+            return Add((*terms, number(value - 1))) if value > 1 else Add(tuple(terms))
+    return difference(dimension, ONE)
+
+
+def _ranges(declared: Sequence[tuple[list[str], Declaration]], notation: Notation) -> list[Prose]:
+    """Integers come first, and the word stands once."""
+    ordered = sorted(declared, key=lambda each: each[1].kind != "integer")
+    ranges = [_range(*each, notation) for each in ordered]
+    return [("integers ", *ranges[0]), *ranges[1:]] if ordered[0][1].kind == "integer" else ranges
 
 
 def _range(names: Sequence[str], declaration: Declaration, notation: Notation) -> Prose:
@@ -97,16 +122,11 @@ def _range(names: Sequence[str], declaration: Declaration, notation: Notation) -
     subject = _names(names, notation)
     if kind == "function":
         return ("smooth ", subject, " of polynomial growth")
+    word = "" if kind == "integer" else "real "
     if not marks:
-        return (
-            join(
-                subject,
-                " ",
-                _filled(_RANGES.get((kind, len(arguments)), r"\in \mathbb{R}"), arguments, notation),
-            ),
-        )
+        known = _RANGES.get((kind, len(arguments)))
+        return (join(subject, " ", _filled(known, declaration, notation)),) if known else (word, subject)
     bounds = [typeset(each, notation, Style.TEXT) for each in arguments]
-    word = "integers " if kind == "integer" else "real "
     if marks in RELATIONS:
         return (word, join(subject, f" {RELATIONS[marks]} ", bounds[0]))
     return (word, join(subject, r" \in ", text(marks[0]), listed(bounds), text(marks[1])))
@@ -114,7 +134,7 @@ def _range(names: Sequence[str], declaration: Declaration, notation: Notation) -
 
 def _law(names: Sequence[str], declaration: Declaration, notation: Notation) -> Prose:
     arguments = declaration.arguments
-    law = _filled(_LAWS[declaration.kind, len(arguments)], arguments, notation)
+    law = _filled(_LAWS[declaration.kind, len(arguments)], declaration, notation)
     drawn = join(_names(names, notation), r" \sim ", law)
     if declaration.kind == "normal_pair" and len(names) > 1:
         return (drawn, " jointly normal with correlation ", typeset(arguments[0], notation, Style.TEXT))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 
 from symbolic.language.definitions import Definition
 from symbolic.language.environment import PRELUDE_DEFINITIONS, Callee, Value
@@ -41,8 +40,16 @@ def apply(resolver: Resolver, callee: Callee, arguments: Sequence[Value], tree: 
     if name not in PRIMITIVES:
         raise complaint(f"'{name}' cannot be used as a function here", "Wrap it in a definition.", tree)
     if name in ("min", "max") and len(arguments) > 2:
-        return reduce(lambda a, b: Call(name, (a, b)), _scalars(name, "u" * len(arguments), arguments, tree))
+        return _in_pairs(name, _scalars(name, "u" * len(arguments), arguments, tree))
     return Call(name, _scalars(name, PRIMITIVES[name].parameters, arguments, tree))
+
+
+def _in_pairs(name: str, arguments: Sequence[Node]) -> Node:
+    """By halves, so that a long list makes no deep tree."""
+    if len(arguments) == 1:
+        return arguments[0]
+    middle = (len(arguments) + 1) // 2
+    return Call(name, (_in_pairs(name, arguments[:middle]), _in_pairs(name, arguments[middle:])))
 
 
 def _refuse_lost_correlation(

@@ -1,6 +1,7 @@
 """How large a formula may be. Past a limit, input is refused before any lane sees it."""
 
 import math
+import sys
 from fractions import Fraction
 
 from symbolic.language.errors import InputError
@@ -11,6 +12,9 @@ MAX_DEPTH = 100
 MAX_DIGITS = 2_000
 MAX_NODES = 50_000
 MAX_POWER_DIGITS = 100_000
+
+# Reading or printing one level of a tree takes up to 20 of Python's frames.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 30 * MAX_DEPTH))
 
 
 def too_deep(place: int | None = None) -> InputError:

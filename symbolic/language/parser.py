@@ -68,7 +68,7 @@ def _parse(text: str, start: str, functions: frozenset[str]) -> object:
         if len(text) > limits.MAX_CHARACTERS:
             raise InputError(f"longer than {limits.MAX_CHARACTERS:,} characters, which is the limit")
         parser = _lark().parse_interactive(text.translate(_PLAIN), start)
-        tokens = list(parser.lexer_thread.lex(parser.parser_state))
+        tokens = list(parser.lexer_thread.lex(parser.parser_state))  # type: ignore[no-untyped-call]
         tokens = list(_classified(tokens, start, functions))
         _check_brackets(tokens, start, functions)
         for token in tokens:

@@ -222,6 +222,8 @@ class Resolver:
             try:
                 self._declared[name] = self._declare(name, text, partner)
             except InputError as error:
+                if error.context:
+                    raise
                 raise error.in_text(text).within(f"variable {name}") from None
         if (variable := self._declared[name]) is None:
             raise InputError(

@@ -52,9 +52,11 @@ class Scope:
         """The same scope with declarations added or replaced."""
         changed = copy(self)
         added = _read_declarations(variables)
-        replaced = set(map(spelled_out, added))
+        respelled = set(map(spelled_out, added))
         kept = {
-            name: entry for name, entry in self._declarations.items() if spelled_out(name) not in replaced
+            name: entry
+            for name, entry in self._declarations.items()
+            if name in added or spelled_out(name) not in respelled
         }
         changed._declarations = kept | added
         return changed

@@ -27,7 +27,8 @@ def lines(box: Box, width: float = LINE_WIDTH) -> list[str]:
     runs = box.runs
     best: list[tuple[float, int]] = [(0, 0)]
     for end in range(1, len(runs) + 1):
-        options, filled = [], 0.0
+        options: list[tuple[float, int]] = []
+        filled = 0.0
         for start in reversed(range(end)):
             filled += runs[start].width
             spare = width - filled - (INDENT if start else 0)

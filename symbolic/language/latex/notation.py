@@ -1,11 +1,12 @@
 """Which template sets which name: the user's symbols first, then the built-in table."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 
-from symbolic.language.definitions import read_head
-from symbolic.language.environment import spelled_out
+from symbolic.language.definitions import Definition, read_head
+from symbolic.language.environment import find, spelled_out
 from symbolic.language.errors import InputError
 from symbolic.language.latex.table import NOTATION
 from symbolic.language.latex.templates import Items, read_template
@@ -31,11 +32,15 @@ class Template:
 Templates = dict[str, list[Template]]
 
 
-def _read_table(table: Mapping[str, str], variadic: bool = False) -> Templates:
+def _read_table(
+    table: Mapping[str, str], defined: Mapping[str, Definition], variadic: bool = False
+) -> Templates:
     templates: Templates = {}
     for head, latex in table.items():
         try:
             name, parameters = read_head(head)
+            if name in defined and "#" in latex:
+                parameters = parameters or defined[name].parameters
             items = read_template(latex, parameters)
         except InputError as error:
             raise error.within(f"the LaTeX of `{head}`") from None
@@ -46,20 +51,30 @@ def _read_table(table: Mapping[str, str], variadic: bool = False) -> Templates:
 
 @cache
 def _built_in() -> Templates:
-    return _read_table(NOTATION, variadic=True)
+    return _read_table(NOTATION, {}, variadic=True)
 
 
 class Notation:
     """`symbols` is a [latex] table. A function that the scope defines hides a built-in one's notation too."""
 
     def __init__(self, symbols: Mapping[str, str] | None = None, scope: Scope | None = None) -> None:
-        self._own = _read_table(symbols or {})
         self._scope = scope or Scope()
         self._defined = self._scope.definitions.functions
+        self._own = _read_table(symbols or {}, self._defined)
         for name, definition in self._defined.items():
             if any(each.slots not in (0, len(definition.parameters)) for each in self._entries(name)):
                 remedy = f'Write the key as "{definition.head}".'
                 raise InputError(f"the LaTeX of `{name}` has the wrong number of parameters", remedy)
+
+    def expanded(self) -> "Notation":
+        """For trees whose definitions have been expanded, where a call is of the built-in function."""
+        plain = copy(self)
+        plain._scope, plain._defined = Scope(), {}
+        plain._own = {
+            name: [each for each in entries if not (each.slots and find(name, self._defined))]
+            for name, entries in self._own.items()
+        }
+        return plain
 
     def _entries(self, name: str) -> list[Template]:
         return self._own.get(spelled_out(name), [])

@@ -66,14 +66,14 @@ NOTATION = {
     "Cov(f, g, rest)": r"\operatorname{Cov}_{rest}(f, g)",
     "O(f)": "O(f)",
     # Conditions, and what only a derivation holds.
-    "even(k)": r"k\text{ even}",
-    "odd(k)": r"k\text{ odd}",
+    "even(k)": r"k\text{ is even}",
+    "odd(k)": r"k\text{ is odd}",
     "integer(k)": r"k \in \mathbb{Z}",
     "regular(a)": r"a \notin \{0, -1, \ldots\}",
     "limsup(f, t, a)": r"\limsup_{t \to a} f",
 }
 
-# What a reader cannot be expected to know, or what books write in different ways.
+# What a reader cannot be expected to know, or what books write in different ways. Formulas stand in $…$.
 MEANINGS = {
     "rf(a, n)": "the rising factorial",
     "hermite_prob(n, t)": "the probabilists’ Hermite polynomial",
@@ -82,8 +82,8 @@ MEANINGS = {
     "legendre(n, t)": "the Legendre polynomial",
     "chebyshevt(n, t)": "the Chebyshev polynomial of the first kind",
     "chebyshevu(n, t)": "the Chebyshev polynomial of the second kind",
-    "zonal(k, d, t)": "the Gegenbauer polynomial of the unit sphere in d dimensions, scaled to 1 at t = 1",
-    "harmonic_dim(d, k)": "the number of independent spherical harmonics of degree k in d dimensions",
+    "zonal(k, d, t)": "the Gegenbauer polynomial of the sphere in $d$ dimensions, scaled to $1$ at $t = 1$",
+    "harmonic_dim(d, k)": "the number of independent spherical harmonics of degree $k$ in $d$ dimensions",
     "normal_pdf(u)": "the standard normal density",
     "normal_cdf(u)": "the standard normal distribution function",
 }

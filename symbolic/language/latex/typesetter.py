@@ -99,7 +99,8 @@ class _Typesetter:
             case Index(vector, index):
                 return self._index(vector, index, style)
             case Chain(sides, operators):
-                first, *rest = (self.box(side, style) for side in sides)
+                earlier = [self._at_least(Level.SUM, side, style) for side in sides[:-1]]
+                first, *rest = *earlier, self.box(sides[-1], style)
                 return related(first, *zip(map(RELATIONS.__getitem__, operators), rest, strict=True))
             case Asymptotic(left, operator, right, variable, target):
                 claim = related(self.box(left, style), (RELATIONS[operator], self.box(right, style)))
@@ -232,8 +233,8 @@ class _Typesetter:
             line = listed((join(value, Break(150), r"\ ", guard) for value, guard in rows), r";\ ")
             return fenced(line, style, r"\{", r"\}")
         body = r" \\ ".join(f"{value.latex} & {guard.latex}" for value, guard in rows)
-        box = text(rf"\begin{{cases}} {body} \end{{cases}}", width, 4)
-        return replace(box, level=Level.PRODUCT, open_end=True)
+        # Nothing closes it on the right, so it needs brackets wherever anything stands beside it.
+        return replace(text(rf"\begin{{cases}} {body} \end{{cases}}", width, 4), level=Level.RELATION)
 
     def _guard(self, branch: Branch) -> Box:
         if not branch.conditions:
