@@ -1,10 +1,6 @@
-"""The value of a formula with averages in it, and its standard error.
+"""The value of a formula with averages in it, as an estimate."""
 
-An estimate is an array of shape (2, REPLICATES, 1): the mean of the replicates in its first row, and each
-replicate in its second. Any formula of estimates is then an estimate, and shows how its error spreads.
-"""
-
-import math
+import operator
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -15,10 +11,21 @@ from flint import arb, ctx
 
 from numeric.precise.evaluator import Evaluator as PreciseEvaluator
 from numeric.sampled.derivative import NoRule
+from numeric.sampled.estimates import (
+    ROUNDING,
+    SMOOTH_ROOM,
+    centre,
+    require_linear,
+    require_nonzero,
+    require_room,
+    spread,
+    standard_error,
+)
 from numeric.sampled.evaluator import Evaluator, Frame
 from numeric.sampled.integrand import Integrand, as_average
 from numeric.sampled.primitives import Array
-from numeric.sampled.screening import ROUNDING, Screening, screen, share_of_largest
+from numeric.sampled.probes import share_of_largest
+from numeric.sampled.screening import Screening, screen
 from numeric.sampled.sobol import BLOCK, REPLICATES, Sample
 from symbolic.language import tree as t
 from symbolic.language.judgement import Point
@@ -28,6 +35,8 @@ CONSTANT_DIGITS, CONSTANT_BITS, CONSTANT_BUDGET = 12, 160, 400_000
 # The largest thousandth of the samples carries 3 % of a tail that just has a variance, and 40 % of one that
 # just has no mean.
 LARGEST_SHARE = 0.1
+# An infinite sum of averages ends once its last terms, less their noise, are a small share of all.
+FEWEST_SUMMANDS, MOST_SUMMANDS, QUIET_SUMMANDS, QUIET_SHARE = 10, 16, 4, 1e-3
 # Costs, in roughly microseconds.
 COORDINATE, OPERATION, SCREENING, SERIES, CONSTANT = 1000, 60, 300, 30_000, 60
 
@@ -57,7 +66,7 @@ class Estimator(Evaluator):
         super().__init__(*roots)
         self.workspace, self.sample, self.blocks = workspace, sample, blocks
         self.coarseness = 0.0
-        self.has_heavy_term = False
+        self.has_heavy_term = self.is_cut_off = False
         self._random = np.random.default_rng(0)
 
     def frame(self, point: Point) -> Frame:
@@ -81,26 +90,40 @@ class Estimator(Evaluator):
         return super().total((combine, self._rounded(term)) for combine, term in terms)
 
     def call(self, name: str, arguments: list[Array]) -> Array:
-        return super().call(name, [self._rounded(each) if each.ndim else each for each in arguments])
+        arguments = [self._rounded(each) if each.ndim else each for each in arguments]
+        require_linear(name, arguments)
+        return super().call(name, arguments)
+
+    def divisor(self, tree: t.Node, frame: Frame) -> Array:
+        value = super().divisor(tree, frame)
+        require_nonzero(value)
+        return value
+
+    def raised(self, base: Array, exponent: Array) -> Array:
+        require_room(exponent, SMOOTH_ROOM)
+        if exponent.ndim or exponent < 0 or exponent % 1:
+            require_nonzero(base)
+        return super().raised(base, exponent)
+
+    def condition(self, condition: t.Node, frame: Frame) -> tuple[Array, Array]:
+        if isinstance(condition, t.Relation):
+            require_nonzero(self.gap(condition, frame))
+        elif isinstance(condition, t.Predicate) and self.value(condition.operand, frame).ndim:
+            raise NoRule("a sample cannot show that an average is an integer")
+        return super().condition(condition, frame)
 
     def binder(self, tree: t.Node, frame: Frame) -> Array:
         if isinstance(tree, t.Integral):
             return self.rewritten(as_average(tree), frame)
         if isinstance(tree, t.Limit):
             raise NoRule("an average stands under a limit")
-        if isinstance(tree, t.Sum | t.Product) and t.INFINITY in (
-            tree.upper,
-            getattr(tree.lower, "operand", None),
-        ):
-            raise NoRule("an average stands under an infinite sum or product")
+        if isinstance(tree, t.Sum) and tree.upper == t.INFINITY:
+            return self._cut_off(tree, frame)
         if not isinstance(tree, t.Average):
             return super().binder(tree, frame)
         rounding, lopsided = self._remembered(tree, frame, "screen", lambda: self._screened(tree, frame))
         self.has_heavy_term |= lopsided
-        level = (self.sample, self.blocks)
-        estimate, coarseness = self._remembered(tree, frame, level, lambda: self._mean(tree, frame, rounding))
-        self.coarseness = max(self.coarseness, coarseness)
-        return estimate
+        return self._mean(tree, frame, rounding)
 
     def _remembered(self, tree: t.Node, frame: Frame, label: Hashable, compute: Callable[[], Array]) -> Array:
         if not all(each in frame.exact for each in free_variables(tree)):
@@ -120,7 +143,7 @@ class Estimator(Evaluator):
                 return np.float64(0)
             if 0 not in ball and not 1e-290 < abs(value) < 1e290:
                 raise NoRule("a value is beyond the range of floats")
-            return value if radius <= ROUNDING * abs(value) else self._spread(value, radius)
+            return value if radius <= ROUNDING * abs(value) else spread(value, radius, self._random)
 
         return self._remembered(tree, Frame({}, point), "constant", computed)
 
@@ -143,49 +166,63 @@ class Estimator(Evaluator):
         new = sum((column, block) not in self.sample.used for column in columns)
         self.workspace.cost += COORDINATE * new + OPERATION * len(columns)
 
-    def _mean(self, average: t.Average, frame: Frame, rounding: float) -> tuple[Array, float]:
-        sums, size, largest = np.zeros((2, REPLICATES, 1)), 0.0, 0.0
-        for block in range(self.blocks):
-            integrand = Integrand(self, partial(self._draw, block=block), average, frame)
-            values = integrand.values()
-            values = np.broadcast_to(values, np.broadcast_shapes(values.shape, (1, REPLICATES, BLOCK)))
-            sizes = np.abs(values[0])
-            if block == 0 and share_of_largest(sizes, sizes.size // 1024) > LARGEST_SHARE:
-                raise NoRule("a few samples carry the average")
-            sums += values.sum(axis=-1, keepdims=True)
-            size, largest = size + sizes.sum(), max(largest, sizes.max())
-            self.workspace.cost += OPERATION * (integrand.operations + 3)
+    def _mean(self, average: t.Average, frame: Frame, rounding: float) -> Array:
+        parts = [
+            self._remembered(
+                average, frame, (self.sample, block), partial(self._block, average, frame, block)
+            )
+            for block in range(self.blocks)
+        ]
+        sums, size, largest = (
+            sum(part[0] for part in parts),
+            sum(part[1] for part in parts),
+            max(part[2] for part in parts),
+        )
         if not np.isfinite(sums).all():
             raise NoRule("the integrand has no value in floats at some samples")
-        if size == 0:
-            raise NoRule("the integrand is zero at every sample")
         count = self.blocks * BLOCK * REPLICATES
         estimate = sums * (REPLICATES / count)
         estimate[0] = estimate[0].mean()
         # One sample more or less in a tail, or across a jump, is an error that the replicates may all share.
         # The more the largest sample weighs, the more of the tail lies unseen beyond it.
-        estimate += self._spread(0.0, largest / count * (0.5 + 100 * largest / size) + rounding)
-        return estimate, standard_error(estimate) * count / size
+        unseen = largest / count * (0.5 + 100 * (largest / size)) if size else 0.0
+        estimate += spread(0.0, unseen + rounding, self._random)
+        if size:
+            self.coarseness = max(self.coarseness, standard_error(estimate) * count / size)
+        return estimate
 
-    def _spread(self, value: float, error: float) -> Array:
-        """An estimate with this standard error, in a pattern of its own."""
-        pattern = np.zeros((2, REPLICATES, 1))
-        pattern[1, :, 0] = self._random.permutation(REPLICATES) % 2 * 2 - 1
-        return value + error * math.sqrt(REPLICATES - 1) * pattern
+    def _block(self, average: t.Average, frame: Frame, block: int) -> tuple[Array, float, float]:
+        """The sum over each replicate, and the total and the largest of the absolute values."""
+        integrand = Integrand(self, partial(self._draw, block=block), average, frame)
+        values = integrand.values()
+        self.workspace.cost += OPERATION * (integrand.operations + 3)
+        values = np.broadcast_to(values, np.broadcast_shapes(values.shape, (1, REPLICATES, BLOCK)))
+        sizes = np.abs(values[0])
+        size, largest, top = float(sizes.sum()), float(sizes.max()), sizes.size // 1024
+        if (
+            block == 0
+            and top * largest > LARGEST_SHARE * size
+            and share_of_largest(sizes, top) > LARGEST_SHARE
+        ):
+            raise NoRule("a few samples carry the average")
+        return np.broadcast_to(values.sum(axis=-1, keepdims=True), (2, REPLICATES, 1)), size, largest
+
+    def _cut_off(self, series: t.Sum, frame: Frame) -> Array:
+        """The sum up to where its terms have died away. Nothing bounds the rest, so it may not refute."""
+        self.is_cut_off = True
+        first, terms = self.whole(series.lower, frame), []
+        for index in range(first, first + MOST_SUMMANDS):
+            terms.append(self.term(series, index, frame))
+            if len(terms) >= FEWEST_SUMMANDS:
+                last, size = terms[-QUIET_SUMMANDS:], sum(abs(centre(term)) for term in terms)
+                seen = sum(max(0, abs(centre(term)) - 3 * standard_error(term)) for term in last)
+                if seen < QUIET_SHARE * size:
+                    total = self.total((operator.add, term) for term in terms)
+                    return total + spread(0.0, seen, self._random)
+        raise NoRule("the terms of an infinite sum of averages do not die away soon")
 
     def _rounded(self, value: Array) -> Array:
-        return value * self._spread(1.0, ROUNDING)
-
-
-def centre(estimate: Array) -> float:
-    return float(np.ravel(estimate)[0])
-
-
-def standard_error(estimate: Array) -> float:
-    if not estimate.ndim:
-        return ROUNDING * abs(float(estimate))
-    deviations = (estimate[1] - estimate[0]).ravel().tolist()
-    return math.hypot(*deviations) / math.sqrt(REPLICATES * (REPLICATES - 1))
+        return value * spread(1.0, ROUNDING, self._random)
 
 
 @lru_cache(maxsize=8192)

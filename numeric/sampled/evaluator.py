@@ -86,7 +86,7 @@ class Evaluator:
             case t.Constant(name):
                 return np.float64(_CONSTANTS[name])
             case t.Cases(branches):
-                return self._cases(branches, frame)
+                return self.cases(branches, frame)
         return self.binder(tree, frame)
 
     def binder(self, tree: t.Node, frame: Frame) -> Array:
@@ -137,7 +137,10 @@ class Evaluator:
         return self.apply(_FUNCTIONS[name], *arguments)
 
     def power(self, tree: t.Power, frame: Frame) -> Array:
-        return self.apply(power, self.argument(tree.base, frame), self.argument(tree.exponent, frame))
+        return self.raised(self.argument(tree.base, frame), self.argument(tree.exponent, frame))
+
+    def raised(self, base: Array, exponent: Array) -> Array:
+        return self.apply(power, base, exponent)
 
     def total(self, terms: Iterable[tuple[Callable[..., Array], Array]]) -> Array:
         """Each term comes with `operator.add` or `operator.sub`."""
@@ -216,14 +219,14 @@ class Evaluator:
         """Whether `compute` has a better way to evaluate it than by parts."""
         return False
 
-    def _cases(self, branches: tuple[t.Branch, ...], frame: Frame) -> Array:
+    def cases(self, branches: tuple[t.Branch, ...], frame: Frame) -> Array:
         result: Array = np.float64(np.nan)
         still_open: Array = np.True_
         for branch in branches:
             applies = still_open
             for condition in branch.conditions:
                 if np.any(applies):
-                    holds, undefined = self._condition(condition, frame)
+                    holds, undefined = self.condition(condition, frame)
                     still_open = still_open & ~(applies & undefined)
                     applies = applies & holds & ~undefined
             if np.any(applies):
@@ -231,7 +234,7 @@ class Evaluator:
             still_open = still_open & ~applies
         return result
 
-    def _condition(self, condition: t.Node, frame: Frame) -> tuple[Array, Array]:
+    def condition(self, condition: t.Node, frame: Frame) -> tuple[Array, Array]:
         if isinstance(condition, t.Relation):
             gap = self.gap(condition, frame)
             return COMPARISONS[condition.operator](gap, 0), np.isnan(gap)

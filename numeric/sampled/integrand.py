@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from numeric.sampled.derivative import NoRule
 from numeric.sampled.evaluator import Evaluator, Frame
-from numeric.sampled.primitives import LARGEST_DEGREE, Array, power
+from numeric.sampled.primitives import LARGEST_DEGREE, Array
 from numeric.sampled.series import TERMS, accelerated
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables, substitute
@@ -78,9 +78,6 @@ class Integrand(Evaluator):
         if name in POLYNOMIALS and 0 < (degree := arguments[0].max()) <= LARGEST_DEGREE:
             self.operations += 3 * int(degree)
         return super().call(name, arguments)
-
-    def raised(self, base: Array, exponent: Array) -> Array:
-        return self.apply(power, base, exponent)
 
     def dot(self, left: t.Node, right: t.Node, frame: Frame) -> Array:
         for side in (left, right):

@@ -27,3 +27,10 @@ def accelerated(terms: Sequence[Array]) -> Array:
 
 def error_of(terms: Sequence[Array]) -> Array:
     return SAFETY * np.abs(accelerated(terms) - accelerated(terms[:-3]))
+
+
+def speeds_up(terms: Sequence[float]) -> bool:
+    """Whether the ratios of the terms fall like 1/n or faster, as in a series that converges everywhere."""
+    with np.errstate(all="ignore"):
+        early, late = (np.abs(terms[index] / terms[index - 2]) for index in (len(terms) // 2, -1))
+    return bool(late < 0.6 * early)

@@ -18,8 +18,8 @@ REPLICATES = 16
 BLOCK_BITS = 11
 BLOCK = 2**BLOCK_BITS
 INDEX_BITS = 20
-# Of each kind of array, as many coordinates are kept: 48 MB.
-KEPT_COORDINATES = 192
+# The coordinates that a process keeps for all its samples, and that one sample keeps: 96 and 32 MB.
+SHARED_COORDINATES, KEPT_COORDINATES = 384, 128
 # The variance of the widened Gaussians, their largest dimension, and the coordinates that may be theirs.
 WIDE_VARIANCE, WIDE_DIMENSION, WIDE_COLUMNS = 1.5, 4, 9
 
@@ -64,16 +64,16 @@ class Sample:
 
 
 def uniform(key: tuple[int, int], column: int, block: int) -> Array:
-    directions, shift = _scrambled(key, column)
+    directions, shift, offset = _scrambled(key, column)
     digits = np.empty((REPLICATES, BLOCK), np.uint32)
     high = [BLOCK_BITS + bit for bit in range(block.bit_length()) if block >> bit & 1]
     digits[:, 0] = shift ^ np.bitwise_xor.reduce(directions[:, high], axis=1)
     for bit in range(BLOCK_BITS):
         np.bitwise_xor(digits[:, : 2**bit], directions[:, bit, None], out=digits[:, 2**bit : 2 ** (bit + 1)])
-    return (digits + 0.5) * 2.0**-32
+    return (digits + offset) * 2.0**-32
 
 
-@lru_cache(maxsize=KEPT_COORDINATES)
+@lru_cache(maxsize=SHARED_COORDINATES)
 def _normal(key: tuple[int, int], column: int, block: int) -> Array:
     return special.ndtri(uniform(key, column, block))
 
@@ -83,13 +83,15 @@ def _squares(vectors: Array) -> Array:
 
 
 @lru_cache(maxsize=1024)
-def _scrambled(key: tuple[int, int], column: int) -> tuple[Array, Array]:
-    """The direction numbers of each replicate, times its own random triangular matrix, and its shift."""
+def _scrambled(key: tuple[int, int], column: int) -> tuple[Array, Array, Array]:
+    """Per replicate: direction numbers times a random triangular matrix, a shift, and further digits."""
     random = np.random.default_rng((*key, column))
     diagonal = (1 << np.arange(31, 31 - INDEX_BITS, -1)).astype(np.uint32)
     matrix = diagonal | random.integers(0, diagonal, (REPLICATES, 1, INDEX_BITS), np.uint32)
     used = (direction_numbers(column)[:, None] & diagonal) != 0
-    return np.bitwise_xor.reduce(matrix * used, axis=2), random.integers(0, 2**32, REPLICATES, np.uint32)
+    shift = random.integers(0, 2**32, REPLICATES, np.uint32)
+    offset = (random.integers(0, 2**20, (REPLICATES, 1)) + 0.5) / 2**20
+    return np.bitwise_xor.reduce(matrix * used, axis=2), shift, offset
 
 
 @cache

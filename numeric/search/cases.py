@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from numeric.search.ledger import Ledger
+from numeric.search.ledger import Ledger, size_of
 from symbolic.language.candidates import SMALL, origin, span
 from symbolic.language.judgement import Point
 from symbolic.language.rational import exact
@@ -12,6 +12,7 @@ from symbolic.language.tree import Interval, Sphere, Variable, Vectors, number
 
 # Vectors take time in proportion to their dimension.
 SCANNED_DIMENSIONS = 32
+FAR_REACHES = (64, 1000, 256, 10**6)
 
 
 def line(ledger: Ledger, variable: Variable, base: Point, reach: int) -> Iterator[Point]:
@@ -28,6 +29,18 @@ def line(ledger: Ledger, variable: Variable, base: Point, reach: int) -> Iterato
 def small_cases(ledger: Ledger, base: Point) -> Iterator[Point]:
     for variable in ledger.integers:
         yield from line(ledger, variable, base, SMALL)
+
+
+def far_cases(ledger: Ledger, base: Point) -> Iterator[Point]:
+    """A few large values of each integer, for a statement that fails only from some value on."""
+    for reach in FAR_REACHES:
+        for variable in ledger.integers:
+            start = simplest(variable, base)
+            steps = [int(size_of(value)) - start for value in ledger.space.values(variable, base)]
+            near = [step for step in steps if abs(step) <= reach]
+            for step in dict.fromkeys((max(near, default=0), min(near, default=0))):
+                if point := ledger.space.completed({variable: number(start + step)}, base):
+                    yield point
 
 
 def reach_of(ledger: Ledger, variable: Variable) -> int:

@@ -4,36 +4,48 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, zip_longest
 
 from numeric.search import support
-from numeric.search.cases import boxes, line, reach_of, small_cases
+from numeric.search.cases import boxes, far_cases, line, reach_of, small_cases
 from numeric.search.ledger import Ledger
 from numeric.search.margins import descend
+from numeric.search.second_look import look_again
 from numeric.search.shrink import shrink
 from numeric.search.trial import Judge, Plan
 from symbolic.language.judgement import Judgement, Point, Proposition
-from symbolic.language.points import SIMPLEST
+from symbolic.language.points import SIMPLEST, Space
 
 # The share of the budget that may be spent when each stage ends. Small cases may overdraw it.
 SMALL_CASES, EDGES, SCANS, MARGINS = 3.0, 0.45, 0.65, 0.9
+FAR_CASES = 0.25
 FEWEST_DRAWS = 3
 # A lane that could judge none of this many points is not asked about more.
 PATIENCE = 60
 
 
 def search(
-    proposition: Proposition, judge: Judge, plan: Plan, seed: int, describe: Callable[[list[float]], str]
+    proposition: Proposition,
+    judge: Judge,
+    plan: Plan,
+    seed: int,
+    describe: Callable[[list[float]], str],
+    closer: Judge | None = None,
 ) -> Judgement:
-    """Looks for a point at which `judge` fails. `describe` words the resolutions of the points that held."""
+    """Looks for a point at which `judge` fails. `describe` words the resolutions of the points that held.
+
+    `closer` is a dearer judge, for a few of the points at which `judge` met too much noise.
+    """
     ledger = Ledger(proposition, judge, plan)
     base = ledger.space.completed({})
     base = next(ledger.space.edges(), None) if base is None else base
     if base is None:
         return Judgement("abstains", "no point that meets the conditions was found")
     _explore(ledger, base, seed)
+    if closer is not None:
+        look_again(ledger, closer)
     if ledger.failure is not None:
         return Judgement("fails", failure=shrink(ledger, ledger.failure))
     if objection := next(support.objections(ledger, base), None):
         return Judgement("abstains", objection)
-    resolution = describe([trial.resolution for _, trial in ledger.entries("holds")])
+    resolution = describe([trial.resolution for _, trial in ledger.supporting()])
     coverage = ", ".join(filter(None, (support.coverage(ledger, base), resolution)))
     return Judgement("holds", coverage=coverage, notes=tuple(support.notes(ledger)))
 
@@ -50,6 +62,7 @@ def _explore(ledger: Ledger, base: Point, seed: int) -> None:
     if not ledger.entries("holds", "doubtful", "outside"):
         return
     _try(ledger, edges, EDGES)
+    _try_apart(ledger, far_cases(ledger, base), FAR_CASES)
     _try(ledger, islice(_boxed(ledger, base), ledger.plan.scan + 1), (EDGES + SCANS) / 2)
     for variable in ledger.integers:
         _try(ledger, line(ledger, variable, base, reach_of(ledger, variable)), SCANS)
@@ -62,6 +75,13 @@ def _try(ledger: Ledger, points: Iterable[Point], share: float) -> None:
     remaining = iter(points)
     while ledger.is_open(share) and (point := next(remaining, None)) is not None:
         ledger.trial(point)
+
+
+def _try_apart(ledger: Ledger, points: Iterable[Point], share: float) -> None:
+    """On a share of the budget that no other stage can take, and that takes from none."""
+    spent, ledger.spent = ledger.spent, 0
+    _try(ledger, points, share)
+    ledger.spent = spent
 
 
 def _boxed(ledger: Ledger, base: Point) -> Iterator[Point]:
@@ -83,5 +103,6 @@ def _draw(ledger: Ledger, seed: int) -> None:
             answers[key] = affordable and ledger.trial(point).outcome == "fails"
         return answers[key]
 
-    if (point := find_point(ledger.space, fails, ledger.plan.draws, seed)) is not None:
+    space = Space(ledger.proposition, ledger.plan.largest_drawn, ledger.plan.largest_dimension)
+    if (point := find_point(space, fails, ledger.plan.draws, seed)) is not None:
         ledger.failure = ledger.trial(point).failure

@@ -27,6 +27,8 @@ def objections(ledger: Ledger, base: Point) -> Iterator[str]:
     if not ledger.entries("holds"):
         reasons = Counter(trial.reason for _, trial in unknown)
         yield reasons.most_common(1)[0][0] if reasons else "no point that meets the conditions was found"
+    if ledger.noisy() and all(trial.vanishes for _, trial in ledger.entries("holds")):
+        yield "the sides are lost in the noise wherever they are not zero"
     if any(link.operator == "!=" for link in ledger.proposition.links) and not _Box(ledger, base).is_all:
         yield "finitely many points cannot show that two sides never meet"
     if not has_average(ledger):
@@ -66,7 +68,7 @@ class _Box:
 
     def __init__(self, ledger: Ledger, base: Point) -> None:
         only_integers = len(ledger.integers) == len(ledger.space.variables)
-        held = {ledger.case(point) for point, _ in ledger.entries("holds")}
+        held = {ledger.case(point) for point, _ in ledger.supporting()}
         excluded = {ledger.case(point) for point, _ in ledger.entries("outside") if only_integers}
         self.cases: list[tuple[int, ...]] = []
         self.is_all = only_integers
@@ -80,7 +82,7 @@ class _Box:
 
 def coverage(ledger: Ledger, base: Point) -> str:
     """A range is given as "every" only if it has no gap. Whatever else was tried is counted as points."""
-    held = [point for point, _ in ledger.entries("holds")]
+    held = [point for point, _ in ledger.supporting()]
     others = [each.name for each in ledger.space.variables if kind(each) in ("real", "vector")]
     if not ledger.space.variables:
         return ""

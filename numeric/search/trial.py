@@ -16,7 +16,9 @@ class Trial:
     A failure that is a division by zero sets `divides_by_zero`, since a null set of those is passed over.
 
     `margins` has an entry per link: by how much an inequality holds, or the distance between the sides
-    of `!=`. It is None for an equation. `resolution` bounds the relative error that could go unseen.
+    of `!=`. It is None for an equation. `resolution` bounds the relative error that could go unseen;
+    an unknown point has one if noise was all that stood in its way. `vanishes` says that both sides are zero,
+    so that a wrong factor would not show.
     """
 
     outcome: Literal["holds", "fails", "unknown", "doubtful", "outside"]
@@ -25,6 +27,7 @@ class Trial:
     divides_by_zero: bool = False
     margins: tuple[float | None, ...] = ()
     resolution: float = 0.0
+    vanishes: bool = False
     cost: float = 1.0
 
 
@@ -33,7 +36,7 @@ Judge: TypeAlias = Callable[[Point], Trial]
 
 @dataclass(frozen=True)
 class Plan:
-    """How far a search goes. `budget` is in the units of `Trial.cost`, and the rest count points."""
+    """How far a search goes. `budget` and `second_look` are in the units of `Trial.cost`."""
 
     budget: float
     edges: int = 400
@@ -42,3 +45,5 @@ class Plan:
     draws: int = 30
     largest_integer: int = 10**6
     largest_dimension: int = 1000
+    largest_drawn: int = 10**6
+    second_look: float = 0
