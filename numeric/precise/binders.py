@@ -103,6 +103,7 @@ def _cached(ev: "Evaluator", tree: t.Node, env: "Environment") -> Real:
     key: Hashable = (
         tree,
         ev.digits,
+        ev.cautious,
         ctx.prec,
         *(_fingerprint(env.bindings[each]) for each in inputs.scalars),
     )

@@ -8,8 +8,10 @@ from typing import Any, Literal
 from flint import arb, ctx
 
 from numeric.precise.evaluator import DEFAULT_BUDGET, SIGNS, Environment, Evaluator
+from numeric.precise.nodes import distinct_nodes
 from numeric.precise.outcomes import Divergent, DivisionByZero, Imprecise, NoValue, Undefined
 from numeric.precise.reals import (
+    Quality,
     Real,
     bits_for,
     finite,
@@ -48,6 +50,7 @@ class Finding:
     divides_by_zero: bool = False
     digits: float = math.inf
     margin: float | None = None
+    extrapolated: bool = False
     work: float = 0
 
 
@@ -59,14 +62,20 @@ class Comparer:
     budget: float = DEFAULT_BUDGET
     cache: dict[Hashable, Any] = field(default_factory=dict)
 
-    def judge(self, condition: t.Node, point: Point) -> Finding:
-        """`condition` is a Relation or a Predicate."""
+    def judge(self, condition: t.Node, point: Point, deeply: bool = False) -> Finding:
+        """`condition` is a Relation or a Predicate. `deeply` takes a cheap closed form to many more digits."""
         work, digits = 0.0, self.digits
         best: Finding | None = None
         for boost in _BOOSTS:
             evaluator = Evaluator(digits, self.budget - work, self.cache)
             with ctx.workprec(boost * bits_for(self.digits)):
-                finding, settled = _attempt(evaluator, condition, point)
+                finding, settled = _confirmed(evaluator, condition, point)
+            if (
+                deeply
+                and finding.outcome == "holds"
+                and finding.digits < evaluator.quality.digits == math.inf
+            ):
+                settled = False
             work += evaluator.work
             if best is None or finding.outcome != "unknown":
                 best = finding
@@ -76,6 +85,32 @@ class Comparer:
                 digits = boost * 2 * self.digits
         assert best is not None
         return replace(best, work=work)
+
+
+def _confirmed(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Finding, bool]:
+    """An extrapolation refutes nothing, so a failure must show again without it."""
+    first, settled = _attempt(evaluator, condition, point)
+    finding = first
+    if first.outcome == "fails" and evaluator.quality.extrapolated:
+        evaluator.cautious, evaluator.quality = True, Quality()
+        finding = _attempt(evaluator, condition, point)[0]
+    if first.outcome != "fails":
+        return replace(first, extrapolated=evaluator.quality.extrapolated), settled
+    quality = evaluator.quality
+    doubtful = quality.extrapolated or (quality.unless_infinite and not _equates_a_limit(condition, first))
+    if finding.outcome == "fails" and not doubtful:
+        return first, True
+    sides = f" ({first.left} against {first.right})" if first.left else f" ({first.reason})"
+    return Finding("tie", reason=f"an extrapolation disagrees{sides}, which refutes nothing"), True
+
+
+def _equates_a_limit(condition: t.Node, finding: Finding) -> bool:
+    """If one limit is set equal to a finite number, it is no less wrong for being infinite."""
+    if not isinstance(condition, t.Relation) or condition.operator != "==":
+        return False
+    limits = [part for part in distinct_nodes(condition) if isinstance(part, t.Limit)]
+    is_finite = not {finding.left, finding.right} & {None, "oo", "-oo"}
+    return is_finite and limits in ([condition.left], [condition.right])
 
 
 def _attempt(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Finding, bool]:
@@ -96,9 +131,6 @@ def _attempt(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Fin
         return Finding("unknown", reason=str(error)), not isinstance(error, Imprecise)
     except RecursionError:
         return Finding("unknown", reason="the formula is nested too deeply"), True
-    if finding.outcome == "fails" and evaluator.quality.extrapolated:
-        sides = f" ({finding.left} against {finding.right})" if finding.left else ""
-        return Finding("tie", reason=f"an extrapolated limit disagrees{sides}, which refutes nothing"), True
     return finding, settled
 
 
@@ -117,7 +149,7 @@ def _side(evaluator: Evaluator, side: t.Node, other: t.Node, env: Environment) -
 
 def _compare(evaluator: Evaluator, left: Real, operator: str, right: Real) -> tuple[Finding, bool]:
     reached = min(evaluator.digits, evaluator.quality.digits)
-    certain = reached if evaluator.quality.extrapolated else math.inf
+    certain = reached if evaluator.quality.extrapolated or evaluator.quality.unless_infinite else math.inf
     gap = 0 * right if left == right and not is_infinite(left) else left - right
     if left == right or not may_vanish(gap):
         sign = 0 if left == right else sign_of(gap)

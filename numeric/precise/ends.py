@@ -11,7 +11,7 @@ from numeric.precise.program import RealFunction, attempt
 from numeric.precise.reals import Real, log10, may_vanish, radius, sign_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class End:
     """The range lies from `place` to `place + width`."""
 
@@ -25,14 +25,15 @@ class End:
             raise Imprecise("a node cannot be told from the end of its range")
         return self.function(x)
 
-    def is_rough(self, digits: int) -> bool:
-        """Whether the integrand goes like a low power of the distance that is no natural number."""
+    def roughness(self, digits: int) -> float | None:
+        """The power of the distance that the integrand goes like, if it is low and no natural number."""
         bits = min(30 + digits, ctx.prec // 4)
         near, nearer = (attempt(self.at, arb(2) ** -shift) for shift in (bits, bits + 16))
         if near is None or nearer is None or may_vanish(near) or may_vanish(nearer):
-            return False
+            return None
         exponent = (log10(near) - log10(nearer)) / math.log10(2**16)
-        return exponent < -0.001 or (exponent < digits / 3 and abs(exponent - round(exponent)) > 0.001)
+        rough = exponent < -0.001 or (exponent < digits / 2 and abs(exponent - round(exponent)) > 0.001)
+        return exponent if rough else None
 
     def divergence(self) -> int | None:
         """The sign of the integral if it diverges here, by comparison with 1/x or with 1/(x log x)."""

@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq
 from numeric.precise import binders
 from numeric.precise.nodes import Known, Placed, operation
 from numeric.precise.outcomes import Imprecise, OutOfWork, Undefined, Unknown
-from numeric.precise.primitives import is_pole, whole_number
+from numeric.precise.primitives import call_cost, is_pole, whole_number
 from numeric.precise.reals import (
     ONE,
     Estimate,
@@ -54,11 +54,13 @@ class Evaluator:
     """One evaluation: the digits that methods aim at, and the work that they may do.
 
     `depth` counts the quadratures and series that are under way. `cache` may outlive the evaluation.
+    If `cautious`, nothing is extrapolated: a method gives a wider ball instead, or no value.
     """
 
     digits: int
     budget: float = DEFAULT_BUDGET
     cache: dict[Hashable, Any] = field(default_factory=dict)
+    cautious: bool = False
     work: float = 0
     depth: int = 0
     quality: Quality = field(default_factory=Quality)
@@ -118,7 +120,10 @@ class Evaluator:
                 return value
         if plain := operation(tree):
             function, operands = plain
-            return shortened(function(*[self.value(operand, env) for operand in operands]))
+            values = [self.value(operand, env) for operand in operands]
+            if isinstance(tree, t.Call):
+                self.spend(call_cost(tree.function, values))
+            return shortened(function(*values))
         match tree:
             case t.Constant(name):
                 return _CONSTANTS[name]()

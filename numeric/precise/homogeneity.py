@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from numeric.precise.nodes import Known
+from numeric.precise.nodes import Known, Opaque
 from numeric.precise.outcomes import Undefined
 from numeric.precise.reals import ONE, ZERO, Real, is_exact
 from symbolic.language import tree as t
@@ -51,7 +51,7 @@ class _Degrees:
                 return self._common((left, right)) * 0
             case t.Cases(branches) if all(self.of(c) == 0 for branch in branches for c in branch.conditions):
                 return self._common(branch.value for branch in branches)
-            case t.Average(body):
+            case t.Average(body) | Opaque(body):
                 return self.of(body)
             case t.Integral(body, _, lower, upper) if self.of(lower) == self.of(upper) == 0:
                 return self.of(body)

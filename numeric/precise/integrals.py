@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from flint import arb, ctx
 
 from numeric.precise.extrapolation import aitken, is_settling, last_with_error, window
-from numeric.precise.landmarks import landmarks
+from numeric.precise.landmarks import landmarks, may_break
 from numeric.precise.nodes import Axis, distinct_nodes, nesting
 from numeric.precise.outcomes import Divergent, Imprecise, Unknown
 from numeric.precise.program import Program, RealFunction, attempt, specialise
-from numeric.precise.quadrature import Piece, between, integrate
+from numeric.precise.quadrature import Piece, between, integrate, trapezoid
 from numeric.precise.reals import (
     NOTHING,
     ONE,
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 NESTED_DIGITS = (16, 8)
 _OSCILLATING_DIGITS = 24
 _FARTHEST = 300
+# As a power of 2.
+_WIDEST_BELL = 5
 
 
 def digits_for(tree: t.Node) -> int | None:
@@ -74,12 +76,23 @@ class Integrand:
         function = Program(self.ev, self.body, self.env, self.variable)
         marks = landmarks(self.ev, self.body, self.env, self.variable, lower, upper)
         inner = [mark for mark in marks if not is_infinite(mark)]
+        if len(marks) == 3 and len(inner) == 1 and (found := self._whole_line(function, inner[0])):
+            return found
         pieces, beyond = between(function, inner), NOTHING
         for end, anchor, side in ((lower, inner[0], -1), (upper, inner[-1], 1)):
             if is_infinite(end):
                 more, rest = self._tail(_outwards(function, anchor, side), 1 + magnitude(anchor))
                 pieces, beyond = pieces + more, beyond + rest
         return integrate(pieces, self.ev.digits) + beyond
+
+    def _whole_line(self, function: RealFunction, centre: Real) -> Estimate | None:
+        """A smooth bell needs far fewer nodes of the trapezoidal rule than of Gauss's."""
+        if any(map(may_break, distinct_nodes(self.body))):
+            return None
+        reaches = [_reach(_outwards(function, centre, side), self.ev.digits) for side in (-1, 1)]
+        if any(reach is None or reach > _WIDEST_BELL for reach in reaches):
+            return None
+        return trapezoid(_outwards(function, centre, 1), 2 ** max(filter(None, reaches)), self.ev.digits)
 
     def _tail(self, function: RealFunction, scale: Real) -> tuple[list[Piece], Estimate]:
         """The integral over [0, oo): pieces that are still to be integrated, and the rest."""
@@ -118,10 +131,7 @@ class Integrand:
         for radians in (32, 64, 128, 256, 512, 1024):
             if estimates:
                 head += stretch(function, radians // 2, radians)
-            length = radians / rate
-            faded = stretch(
-                lambda x, length=length: function(x) * window(x / length, digits), radians, 2 * radians
-            )  # type: ignore[misc]
+            faded = stretch(_faded(function, radians / rate, digits), radians, 2 * radians)
             estimates.append(widened(head.value + faded.value, faded.size * tolerance(digits)))
             if len(estimates) > 2 and may_vanish(estimates[-1] - estimates[-2]):
                 break
@@ -139,12 +149,25 @@ class Integrand:
         return Estimate(last_with_error(improved, 10), head.size)
 
 
+def _faded(function: RealFunction, length: Real, digits: int) -> RealFunction:
+    return lambda x: function(x) * window(x / length, digits)
+
+
 def _outwards(function: RealFunction, anchor: Real, side: int) -> RealFunction:
     return (lambda x: function(anchor + x)) if side > 0 else lambda x: function(anchor - x)
 
 
 def _rapid_decay(function: RealFunction, digits: int) -> tuple[list[Piece], Estimate] | None:
-    """If the tail falls faster than x^-20, it is cut where it has become negligible for good."""
+    """The pieces up to where the tail is cut, and a bound on the rest."""
+    if (power := _reach(function, digits)) is None:
+        return None
+    first = 3 if power > 2 and power % 2 else 2 - power % 2
+    breaks = [ZERO, *(arb(2) ** each for each in range(first, power + 1, 2))]
+    return between(function, breaks), NOTHING.widened(magnitude(function(breaks[-1]) * breaks[-1]) * 4)
+
+
+def _reach(function: RealFunction, digits: int) -> int | None:
+    """If the tail falls faster than x^-20, the power of 2 from which it is negligible for good."""
 
     def mass(power: int) -> float | None:
         x = arb((1037, power - 10))
@@ -163,11 +186,7 @@ def _rapid_decay(function: RealFunction, digits: int) -> tuple[list[Piece], Esti
         if power and here <= peak - digits - 2:
             later = [found for step in (1, 4, 16) if (found := mass(power + step)) is not None]
             if all(found <= here for found in later):
-                breaks = [ZERO, *(arb(2) ** each for each in range(2 - power % 2, power + 1, 2))]
-                breaks = [ZERO, *breaks[2:]] if power > 2 and power % 2 else breaks
-                return between(function, breaks), NOTHING.widened(
-                    magnitude(function(breaks[-1]) * breaks[-1]) * 4
-                )
+                return power
     return None
 
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from flint import arb
 
-from numeric.precise.nodes import Known, Placed, depends, distinct_nodes
+from numeric.precise.nodes import Known, Placed, call, depends, distinct_nodes
 from numeric.precise.outcomes import Undefined, Unknown
 from numeric.precise.program import RealFunction, attempt, specialise
 from numeric.precise.reals import ONE, ZERO, Real, is_exact, is_infinite, magnitude, may_vanish, middle
-from numeric.precise.signals import Signal
+from numeric.precise.signals import Signal, linear_parts
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables
 
@@ -23,6 +23,7 @@ _BREAK_AT_ZERO = {"abs", "relu", "step", "sign", "side", "flat", "sqrt", "log"}
 _SIGMOIDS = {"tanh", "erf", "erfc"}
 # A power at least this high is a peak. A change of an exponent by `_STEEP` makes one narrow.
 _HIGH_POWER, _STEEP = 200, 30
+_TINY = arb((1, -(2**40)))
 
 
 class _Survey:
@@ -77,13 +78,28 @@ class _Survey:
         match tree:
             case t.Call(name, (u,)) if name in _BREAK_AT_ZERO:
                 self._zeros(u)
-            case t.Reciprocal(u) | t.Norm(u):
+            case t.Norm(u):
                 self._zeros(u)
+            case t.Reciprocal(u):
+                self._zeros(u)
+                self._peaks_of_power(u, -ONE)
             case t.Power(base, Known(exponent)):
                 if not (is_exact(exponent) and exponent.q == 1 and exponent >= 0):
                     self._zeros(base)
-                if abs(exponent) > _HIGH_POWER:
-                    self._peaks(base, lambda value: exponent * (magnitude(value) + arb(2) ** -9999).log())
+                if exponent > _HIGH_POWER or exponent < 0:
+                    self._peaks_of_power(base, exponent)
+            case t.Power(Known(base), exponent):
+                if not may_vanish(base):
+                    self._visit_node(call("exp", t.Multiply((Known(abs(arb(base)).log()), exponent))))
+            case t.Power(base, exponent):
+                self._zeros(base)
+                self._peaks(t.Multiply((exponent, call("log", call("abs", base)))), lambda value: value)
+            case t.Multiply(factors) if sum(not isinstance(each, Known) for each in factors) > 1:
+                if any(map(_is_high_power, factors)):
+                    self._peaks_of_power(tree, ONE)
+            case t.Add(terms):
+                for term in terms:
+                    self._knees(term)
             case t.Call("min" | "max" | "delta", (a, b)):
                 self._zeros(t.difference(a, b))
             case t.Call("asin" | "acos", (u,)):
@@ -96,8 +112,20 @@ class _Survey:
                 self._peaks(u, lambda value: value)
             case t.Call(name, (u,)) if name in _SIGMOIDS:
                 signal = self.signal(u)
-                for centre in signal.crossings(ZERO):
+                for centre in [*signal.crossings(ZERO), *signal.turns()]:
                     self._surround(centre, signal.function)
+
+    def _knees(self, term: t.Node) -> None:
+        """An exponential beside another term makes a sigmoid or a bump where its exponent passes 0."""
+        for _, part in linear_parts(term):
+            if isinstance(part, t.Call) and part.function == "exp":
+                self._visit_node(call("tanh", *part.arguments))
+
+    def _peaks_of_power(self, base: t.Node, exponent: Real) -> None:
+        if isinstance(base, t.Power) and isinstance(base.exponent, Known):
+            self._peaks_of_power(base.base, exponent * base.exponent.value)
+        elif exponent < -1 or exponent > 0:  # A lesser peak has shoulders that any rule sees.
+            self._peaks(base, lambda value: exponent * (magnitude(value) + _TINY).log())
 
     def _zeros(self, tree: t.Node) -> None:
         if tree in self.seen:
@@ -139,6 +167,19 @@ class _Survey:
                     break
                 reach /= 4
                 self.mark([centre, middle(centre + 2 * reach)])
+
+
+def may_break(tree: t.Node) -> bool:
+    """Whether this node can have a kink or a singularity of its own."""
+    if isinstance(tree, t.Call):
+        return tree.function in {*_BREAK_AT_ZERO, "min", "max", "floor", "asin", "acos"}
+    return isinstance(tree, t.Cases | t.Norm)
+
+
+def _is_high_power(tree: t.Node) -> bool:
+    return (
+        isinstance(tree, t.Power) and isinstance(tree.exponent, Known) and tree.exponent.value > _HIGH_POWER
+    )
 
 
 def _is_opaque(tree: t.Node) -> bool:

@@ -7,49 +7,68 @@ from numeric.precise.comparison import Comparer, Finding
 from numeric.search.search import search
 from numeric.search.trial import Plan, Trial
 from symbolic.language import tree as t
+from symbolic.language.candidates import SMALL
 from symbolic.language.judgement import Failure, Judgement, Point, Proposition
 
 # All in units of work, of about a microsecond. Choosing a point and recording it costs `_OVERHEAD`.
 PLAN = Plan(budget=400_000)
 _OVERHEAD = 150
-# A point may take the first amount until one has held. From then on it may take a multiple of what that one
-# took, or the second amount, so that a few hard points do not use up the search.
-_FIRST_POINT, _LATER_POINT, _MULTIPLE = 3_000_000, 60_000, 3
+# Any point may take `_POINT`. Simple points may take more, and what they take beyond `_CHARGED` comes out
+# of a reserve. It is larger without an average, where no other numeric lane can stand in.
+_POINT, _CHARGED = 50_000, 30_000
+_RESERVE, _RESERVE_WITH_AVERAGE = 4_000_000, 800_000
+_ONLY_POINT = 3_000_000
+_DEEP_POINTS = 3
 
 
 def judge(proposition: Proposition, seed: int) -> Judgement:
-    return search(proposition, _Points(proposition).judge, PLAN, seed, _describe)
+    points = _Points(proposition)
+    return search(proposition, points.judge, PLAN, seed, points.describe)
 
 
 def judge_at(proposition: Proposition, point: Point) -> Judgement:
     """At one point, such as another lane's witness."""
-    trial = _Points(proposition).judge(point)
+    points = _Points(proposition, only_point=True)
+    trial = points.judge(point)
     if trial.outcome == "holds":
-        return Judgement("holds", coverage=_describe([trial.resolution]))
+        return Judgement("holds", coverage=points.describe([trial.resolution]))
     if trial.outcome == "fails":
         return Judgement("fails", failure=trial.failure)
     return Judgement("abstains", trial.reason or "the point does not meet the conditions")
 
 
 class _Points:
-    def __init__(self, proposition: Proposition) -> None:
+    def __init__(self, proposition: Proposition, only_point: bool = False) -> None:
         self._proposition = proposition
         self._comparer = Comparer()
-        self._dearest: float | None = None
-        self._work = 0.0
+        self._only_point = only_point or not proposition.variables
+        averages = any(isinstance(part, t.Average) for link in proposition.links for part in t.walk(link))
+        self._reserve: float = _RESERVE_WITH_AVERAGE if averages else _RESERVE
+        self._held = 0
+        self._extrapolated = False
+        self._work = self._allowed = 0.0
 
     def judge(self, point: Point) -> Trial:
-        self._work = 0
+        self._work, self._allowed = 0, self._allowance(point)
         trial = self._excluded(point) or self._links(point)
-        if trial.outcome == "holds":
-            self._dearest = max(self._dearest or 0, self._work)
-        return replace(trial, cost=self._work + _OVERHEAD)
+        self._held += trial.outcome == "holds"
+        drawn = min(self._reserve, max(0, self._work - _CHARGED))
+        self._reserve -= drawn
+        return replace(trial, cost=self._work - drawn + _OVERHEAD)
+
+    def _allowance(self, point: Point) -> float:
+        if self._only_point:
+            return _ONLY_POINT
+        if not self._held:
+            return _POINT + self._reserve
+        simple = all(abs(value.value) <= SMALL for value in point.values() if isinstance(value, t.Number))
+        return _POINT + simple * self._reserve / 2
 
     def _find(self, condition: t.Node, point: Point) -> Finding:
-        later = _FIRST_POINT if self._dearest is None else max(_LATER_POINT, _MULTIPLE * self._dearest)
-        self._comparer.budget = min(_FIRST_POINT, later)
-        finding = self._comparer.judge(condition, point)
+        self._comparer.budget = max(self._allowed - self._work, _CHARGED)
+        finding = self._comparer.judge(condition, point, deeply=self._held < _DEEP_POINTS)
         self._work += finding.work
+        self._extrapolated |= finding.extrapolated and finding.outcome == "holds"
         return finding
 
     def _excluded(self, point: Point) -> Trial | None:
@@ -77,13 +96,13 @@ class _Points:
         resolution = 10.0 ** -min(found.digits for found in findings)
         return Trial("holds", margins=tuple(found.margin for found in findings), resolution=resolution)
 
-
-def _describe(resolutions: list[float]) -> str:
-    """The worst resolution is the one that may be relied on."""
-    digits = sorted(math.floor(0.01 - math.log10(each)) for each in resolutions if each)
-    if not digits:
-        return "decided exactly or by enclosures"
-    if digits[0] < 1:
-        return "by extrapolation"
-    usual = digits[len(digits) // 2]
-    return f"{digits[0]} digits" + (f" ({usual} at most points)" if usual > digits[0] + 5 else "")
+    def describe(self, resolutions: list[float]) -> str:
+        """The worst resolution is the one that may be relied on."""
+        digits = sorted(math.floor(0.01 - math.log10(each)) for each in resolutions if each)
+        if not digits:
+            return "decided exactly or by enclosures"
+        usual = digits[len(digits) // 2]
+        text = f"{digits[0]} digits" + (f" ({usual} at most points)" if usual > digits[0] + 5 else "")
+        if not self._extrapolated:
+            return text
+        return f"{text}, by extrapolation" if digits[0] > 0 else "by extrapolation"

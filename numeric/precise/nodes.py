@@ -41,6 +41,16 @@ class Placed(t.Node):
     __hash__ = object.__hash__
 
 
+@dataclass(frozen=True, eq=False)
+class Opaque(t.Node):
+    """A binder or cases under an average. It sees the vector along `directions`, and its length if `radial`."""
+
+    tree: t.Node
+    directions: list[Vector]
+    radial: bool
+    __hash__ = object.__hash__
+
+
 @t.node
 class Axis(t.Integral):
     """One coordinate of an average. Unlike other integrals, it must converge absolutely."""

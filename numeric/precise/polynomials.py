@@ -11,7 +11,7 @@ from numeric.precise.reals import HALF, ONE, ZERO, Real, is_exact
 
 # Up to this degree a polynomial is written out. Beyond it Arb evaluates it.
 EXPLICIT_DEGREE = 256
-LARGEST_DEGREE = 20_000
+LARGEST_DEGREE = 2048
 
 
 def _in_alternate_powers(degree: int, leading: Real, ratio: Callable[[int], Real]) -> list[Real]:
@@ -73,12 +73,21 @@ def explicit(family: str, degree: int, *parameters: Real) -> Any:
     return arb_poly(FAMILIES[family](degree, *parameters))
 
 
+def cost(degree: float) -> float:
+    """The work of one value, in additions."""
+    if degree > LARGEST_DEGREE:
+        return 0
+    return 4 + degree / 2 if degree <= EXPLICIT_DEGREE else degree * (2 + degree / 200)
+
+
 def value(family: str, degree: int, *arguments: Real) -> Real:
     *parameters, t = arguments
     if degree > LARGEST_DEGREE:
         raise Unknown(f"a polynomial has a degree above {LARGEST_DEGREE}")
     if degree > EXPLICIT_DEGREE or not all(map(is_exact, parameters)):
-        return _by_arb(family, degree, arb(t), *parameters)
+        # The terms cancel by up to three bits a degree.
+        with ctx.extraprec(3 * degree):
+            return _by_arb(family, degree, arb(t), *parameters)
     if is_exact(t):
         return _rational(family, degree, *parameters)(t)
     return _rounded(ctx.prec, family, degree, *parameters)(t)

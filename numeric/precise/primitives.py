@@ -4,7 +4,7 @@ A ball that overlaps the edge of a closed domain is cut to the domain, so acos(c
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from flint import acb, arb, fmpq, fmpz
 
@@ -29,6 +29,15 @@ from numeric.precise.reals import (
 LARGEST_POWER_BITS = 10**9
 # Products of more factors than this are left to the gamma function.
 EXACT_FACTORS = 1500
+# What a call costs beside an addition.
+_COSTS = {"erf": 20, "erfc": 20, "gamma": 12, "rgamma": 12, "binomial": 30, "rf": 20, "harmonic_dim": 40}
+
+
+def call_cost(name: str, arguments: Sequence[Real | None]) -> float:
+    """None stands for an argument that is not known yet."""
+    if name in polynomials.FAMILIES and arguments[0] is not None:
+        return polynomials.cost(float(min(magnitude(arguments[0]), polynomials.LARGEST_DEGREE + 1)))
+    return _COSTS.get(name, 4)
 
 
 def reciprocal(x: Real) -> Real:

@@ -10,7 +10,7 @@ from flint import arb
 
 from numeric.precise.nodes import Known, operation
 from numeric.precise.outcomes import Undefined, Unknown
-from numeric.precise.primitives import whole_number
+from numeric.precise.primitives import call_cost, whole_number
 from numeric.precise.reals import Real, as_integer, finite, is_exact, is_infinite
 from numeric.precise.taylor import derivative
 from symbolic.language import tree as t
@@ -24,8 +24,6 @@ RealFunction = Callable[[Real], Real]
 LONGEST_UNROLLED = 2000
 # Substitution is slow in the shared subtrees of higher derivatives.
 _HIGHEST_INLINED = 3
-# What a call costs beside an addition.
-_COSTS = {"erf": 25, "erfc": 25, "gamma": 25, "rgamma": 25, "binomial": 50, "rf": 30, "harmonic_dim": 30}
 
 
 def integer_bound(value: Real) -> int:
@@ -126,7 +124,7 @@ class Program:
         self._registers: list[Any] = [None]
         self._places: dict[t.Node, int] = {variable: 0}
         self._steps: list[tuple[int, Callable[..., Real], Any, bool]] = []
-        self.cost = 3
+        self.cost = 3.0
         self.is_elementary = True
         self._result = self._place(tree)
         ev.spend(5 * len(self._registers))
@@ -162,9 +160,11 @@ class Program:
         return finite(registers[self._result])
 
 
-def _cost(tree: t.Node) -> int:
+def _cost(tree: t.Node) -> float:
     if isinstance(tree, t.Call):
-        return _COSTS.get(tree.function, 4)
+        return call_cost(
+            tree.function, [each.value if isinstance(each, Known) else None for each in tree.arguments]
+        )
     return 3 if isinstance(tree, t.Power | t.Reciprocal) else 1 + len(getattr(tree, "coefficients", ())) // 4
 
 

@@ -42,14 +42,19 @@ NOTHING = Estimate(ZERO, ZERO)
 
 @dataclass
 class Quality:
-    """The fewest digits that a method reached, relative to its terms, and whether one extrapolated."""
+    """The fewest digits that a method reached, relative to its terms, and whether one extrapolated.
+
+    `unless_infinite` says that the large terms of a limit cancel to all digits, but not for certain.
+    """
 
     digits: float = float("inf")
     extrapolated: bool = False
+    unless_infinite: bool = False
 
     def include(self, other: "Quality") -> None:
         self.digits = min(self.digits, other.digits)
         self.extrapolated |= other.extrapolated
+        self.unless_infinite |= other.unless_infinite
 
 
 def bits_for(digits: int) -> int:
@@ -59,6 +64,11 @@ def bits_for(digits: int) -> int:
 
 def is_exact(x: Real) -> bool:
     return type(x) is fmpq
+
+
+def is_zero(x: Real) -> bool:
+    """For certain. A ball around 0 is neither equal nor unequal to it."""
+    return bool(x == 0)
 
 
 def is_infinite(x: Real) -> bool:
@@ -149,7 +159,7 @@ def combined(vector: Vector, factor: Real, other: Vector) -> Vector:
     total = dict(vector)
     for index, entry in other.items():
         total[index] = total.get(index, ZERO) + factor * entry
-    return {index: entry for index, entry in total.items() if not entry == 0}  # noqa: SIM201
+    return {index: entry for index, entry in total.items() if not is_zero(entry)}
 
 
 def to_text(x: Real, digits: int = 12) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -16,9 +17,11 @@ from numeric.precise.outcomes import Divergent, Unknown
 from numeric.precise.polynomials import FAMILIES
 from numeric.precise.program import Program, attempt, specialise
 from numeric.precise.reals import (
+    NOTHING,
     Estimate,
     Real,
     is_infinite,
+    is_zero,
     log10,
     magnitude,
     may_vanish,
@@ -27,6 +30,7 @@ from numeric.precise.reals import (
     tolerance,
     widened,
 )
+from numeric.precise.signals import linear_parts
 from symbolic.language import tree as t
 
 if TYPE_CHECKING:
@@ -140,6 +144,17 @@ def infinite_sum(
     ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int
 ) -> Estimate:
     body = specialise(ev, body, env, [variable])
+    parts = [(factor, part) for factor, part in linear_parts(body) if not is_zero(factor)]
+    if len(parts) > 1 and all(part is not None for _, part in parts):
+        # One part may be too small to be seen beside another, and yet peak or diverge later.
+        with suppress(Divergent):
+            return sum(
+                (_summed(ev, part, env, variable, first).times(c) for c, part in parts if part), NOTHING
+            )
+    return _summed(ev, body, env, variable, first)
+
+
+def _summed(ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int) -> Estimate:
     with ev.approximating(digits_for(body) and 30):
         series = _Series(ev, body, env, variable, first)
         series.extend(_before_last_landmark(ev, body, env, variable, first))
@@ -191,4 +206,8 @@ def _accelerated(series: _Series) -> Estimate:
         value = series.by_window()
     if value is None or not radius(value) < series.size * tolerance(_FEWEST_DIGITS):
         raise Unknown("a sum converges too slowly, if at all")
+    if series.ev.cautious:
+        rest = magnitude(value - series.total()) + max(map(magnitude, series.terms[-_BLOCK:]))
+        return Estimate(widened(value, 2 * rest), series.size)
+    series.ev.quality.extrapolated = True
     return Estimate(value, series.size)

@@ -172,7 +172,7 @@ class _Expansion:
             case t.Call("rf" | "binomial" as name, (a, Known(count))) if is_exact(count) and as_integer(
                 count
             ):
-                return [(t.ONE, _written_out(name, a, int(count.p)))]
+                return [(t.ONE, written_out(name, a, int(count.p)))]
             case t.Derivative(body, _, order, point):
                 inner = self.coefficient(body, 1)
                 moved = [] if inner is t.ZERO else [(replace(tree, body=inner), self.variable)]
@@ -184,7 +184,8 @@ class _Expansion:
         raise Unknown("this lane has no rule for the derivative")
 
 
-def _written_out(name: str, a: t.Node, count: int) -> t.Node:
+def written_out(name: str, a: t.Node, count: int) -> t.Node:
+    """`rf` or `binomial` as a product."""
     if name == "rf":
         return t.Multiply(tuple(_shift(a, j) for j in range(count)))
     return (

@@ -8,7 +8,7 @@ from numeric.precise import polynomials
 from numeric.precise.averages.forms import LENGTH
 from numeric.precise.nodes import Known
 from numeric.precise.primitives import family_degree, power
-from numeric.precise.reals import HALF, ONE, ZERO, Real, is_exact, shortened
+from numeric.precise.reals import HALF, ONE, ZERO, Real, is_exact, is_zero, shortened
 from symbolic.language import tree as t
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Expander:
         if tree not in self._done:
             self.ev.spend(8)
             found = self._expand(tree)
-            self._done[tree] = {monomial: shortened(c) for monomial, c in found.items() if not c == 0}  # noqa: SIM201
+            self._done[tree] = {monomial: shortened(c) for monomial, c in found.items() if not is_zero(c)}
         return self._done[tree]
 
     def _symbol(self, meaning: Hashable, coefficient: Real = ONE) -> Polynomial:

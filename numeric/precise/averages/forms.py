@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from numeric.precise.homogeneity import degree, in_variables
-from numeric.precise.nodes import Known, depends, distinct_nodes, operation, sum_of
+from numeric.precise.nodes import Known, Opaque, depends, distinct_nodes, operation, sum_of
 from numeric.precise.outcomes import Unknown
 from numeric.precise.reals import ONE, Real, Vector, combined
 from numeric.precise.signals import linear_parts
@@ -31,16 +31,6 @@ class Form(t.Node):
 @t.node
 class Length(t.Node):
     """|V|."""
-
-
-@dataclass(frozen=True, eq=False)
-class Opaque(t.Node):
-    """An inner binder, or cases. It sees V along `directions` only, and through its length if `radial`."""
-
-    tree: t.Node
-    directions: list[Vector]
-    radial: bool
-    __hash__ = object.__hash__
 
 
 LENGTH = Length()

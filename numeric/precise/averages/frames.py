@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from numeric.precise.primitives import sqrt
-from numeric.precise.reals import ONE, Real, Vector, combined, dot, may_vanish
+from numeric.precise.reals import ONE, Real, Vector, combined, dot, is_zero, may_vanish
 
 if TYPE_CHECKING:
     from numeric.precise.evaluator import Evaluator
@@ -23,7 +23,7 @@ class Frame:
         for place in sorted({place for index in vector for place in self._meeting[index]}):
             self._ev.spend(4 + 2 * len(self.vectors[place]) + len(rest))
             product = dot(vector, self.vectors[place])
-            if not product == 0:  # noqa: SIM201
+            if not is_zero(product):
                 coefficients[place] = product / self.squares[place]
                 rest = combined(rest, -coefficients[place], self.vectors[place])
         self._ev.spend(8 + 2 * len(rest))

@@ -19,17 +19,27 @@ from numeric.precise.averages.forms import (
     Block,
     Form,
     Lineariser,
-    Opaque,
     homogeneity,
     may_blow_up,
     plain_nodes,
 )
 from numeric.precise.averages.frames import Frame
 from numeric.precise.integrals import integral
-from numeric.precise.nodes import Axis, Known, Placed, Series, call, depends, factors_of, product_of, sum_of
+from numeric.precise.nodes import (
+    Axis,
+    Known,
+    Opaque,
+    Placed,
+    Series,
+    call,
+    depends,
+    factors_of,
+    product_of,
+    sum_of,
+)
 from numeric.precise.outcomes import Divergent, Unknown
 from numeric.precise.primitives import FUNCTIONS, power, sqrt
-from numeric.precise.reals import NOTHING, ONE, ZERO, Estimate, Real, Vector, magnitude, may_vanish
+from numeric.precise.reals import NOTHING, ONE, ZERO, Estimate, Real, Vector, is_zero, magnitude, may_vanish
 from symbolic.language import tree as t
 from symbolic.language.substitution import substitute
 
@@ -87,6 +97,12 @@ def _group_by_atoms(ev: "Evaluator", integrand: t.Node) -> list[tuple[t.Node, li
     return [(t.Multiply(tuple(_power(*atom) for atom in atoms)), terms) for atoms, terms in groups.items()]
 
 
+def _directions(tree: t.Node) -> list[Vector]:
+    if isinstance(tree, Opaque):
+        return tree.directions
+    return [tree.vector] if isinstance(tree, Form) else []
+
+
 def _power(base: t.Node, exponent: Real) -> t.Node:
     return base if exponent == 1 else t.Power(base, Known(ONE * exponent))
 
@@ -107,13 +123,7 @@ class _Group:
         self.frame = Frame(ev)
         parts = plain_nodes(atoms)
         for part in reversed(parts):
-            for vector in (
-                part.directions
-                if isinstance(part, Opaque)
-                else [part.vector]
-                if isinstance(part, Form)
-                else []
-            ):
+            for vector in _directions(part):
                 self.frame.include(vector)
         self.n, self.m = block.dimension, len(self.frame.vectors)
         if self.m > MOST_DIRECTIONS:
@@ -156,7 +166,7 @@ class _Group:
 
     @property
     def _is_cartesian(self) -> bool:
-        uses_length = self.radial or any(each != 0 or not each == 0 for each in self.length_powers)  # noqa: SIM201
+        uses_length = self.radial or not all(map(is_zero, self.length_powers))
         return self.degree is None and not self.block.on_sphere and not uses_length
 
     def _chart(self) -> Chart:
@@ -264,7 +274,7 @@ class _Group:
                 )
             else:
                 first, bases = Known(*row.values()), [*zip(chart.coordinates[:1], row, strict=False), *bases]
-            terms.append(product_of([first, *(_power(*each) for each in bases if not each[1] == 0)]))  # noqa: SIM201
+            terms.append(product_of([first, *(_power(*each) for each in bases if not is_zero(each[1]))]))
         return sum_of(terms)
 
     def _in_chart(self, tree: t.Node, chart: Chart, done: dict[t.Node, t.Node]) -> t.Node:

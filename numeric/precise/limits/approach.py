@@ -4,93 +4,33 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from numeric.precise.extrapolation import is_settling, last_with_error, richardson
-from numeric.precise.outcomes import NoValue, OutOfWork, Undefined, Unknown
+from numeric.precise.outcomes import NoValue, OutOfWork, Unknown
 from numeric.precise.reals import (
     Estimate,
     Real,
-    finite,
-    is_infinite,
     magnitude,
     may_vanish,
     radius,
     sign_of,
     tolerance,
 )
-from symbolic.language import tree as t
 
 if TYPE_CHECKING:
-    from numeric.precise.evaluator import Environment, Evaluator
+    from numeric.precise.evaluator import Evaluator
 
 # The target is approached to 10^-3, 10^-6, ...
 _EXPONENTS = (3, 6, 12, 24, 48, 96)
 # Irregular, so that nothing periodic looks constant.
 _OFFSETS = (7, 12, 29, 58, 101, 167)
 _LARGEST_ROOT = 12
-_SEARCHED = 64
 # The value at the n-th step towards the target, or at the first allowed one after it; and that step.
 Approach = Callable[[int], tuple[int, Real]]
 
 
-def limit(ev: "Evaluator", tree: t.Limit, env: "Environment") -> Real:
-    ev.quality.extrapolated = True
-    target = ev.value(tree.target, env)
-    estimates = [
-        _one_sided(ev, _approach(ev, tree, env, target, side), tree.superior)
-        for side in _sides(ev, tree, env, target)
-    ]
-    if not estimates:
-        raise Undefined("the target of a limit cannot be approached")
-    first, last = estimates[0].value, estimates[-1].value
-    if tree.superior:
-        return (
-            first
-            if first > last or is_infinite(first)
-            else last
-            if is_infinite(last)
-            else arb(first).max(last)
-        )
-    if first < last or first > last:
-        raise Undefined("the limits from the two sides differ")
-    if is_infinite(first):
-        return first
-    return ev.accept(Estimate(arb(first).union(last), estimates[0].size))
-
-
-def _sides(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real) -> list[int]:
-    if is_infinite(target):
-        return [sign_of(target)]
-    domain = tree.variable.domain
-    assert isinstance(domain, t.Interval)
-    sides = [-1] if domain.lower is None or ev.value(domain.lower, env) < target else []
-    sides += [1] if domain.upper is None or ev.value(domain.upper, env) > target else []
-    near = fmpq(1, 10**20)
-    return [
-        s
-        for s in sides
-        if all(ev.holds(each, env.bind(tree.variable, target + s * near)) for each in tree.along)
-    ]
-
-
-def _approach(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real, side: int) -> Approach:
-    whole = isinstance(tree.variable.domain, t.Interval) and tree.variable.domain.integer
-
-    def value(start: int) -> tuple[int, Real]:
-        for step in range(start, start + _SEARCHED):
-            distance = fmpq(step) if whole and is_infinite(target) else step * fmpq(1009, 1013)
-            inside = env.bind(
-                tree.variable, side * distance if is_infinite(target) else target + side / distance
-            )
-            if all(ev.holds(condition, inside) for condition in tree.along):
-                return step, finite(ev.value(tree.body, inside))
-        raise Unknown("no point near the target of a limit meets the conditions")
-
-    return value
-
-
-def _one_sided(ev: "Evaluator", approach: Approach, superior: bool) -> Estimate:
+def extrapolated(ev: "Evaluator", approach: Approach, superior: bool) -> Estimate:
     values = _far_values(ev, approach)
     if len(values) < 3:
         return _by_richardson(approach, superior)
@@ -146,9 +86,7 @@ def _by_richardson(approach: Approach, superior: bool) -> Estimate:
 def _bounded(approach: Approach, exponents: tuple[int, ...]) -> Estimate:
     """A wide ball for the upper limit of what oscillates, or falls too slowly, but does not grow."""
     try:
-        rungs = [
-            [approach(10**exponent + offset)[1] for offset in _OFFSETS * 1] for exponent in exponents[-3:]
-        ]
+        rungs = [[approach(10**exponent + offset)[1] for offset in _OFFSETS] for exponent in exponents[-3:]]
     except NoValue:
         raise Unknown("the values near the target of a limit do not settle") from None
     heights = [max(map(magnitude, rung)) for rung in rungs]
