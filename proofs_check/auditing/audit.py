@@ -35,6 +35,7 @@ class Trial:
             "kind": self.mutant.kind,
             "statement": claim.statement,
             "where": list(claim.where),
+            "variables": dict(self.mutant.declared),
             "verdict": result.verdict,
             "witness": result.witness,
             "lanes": {lane: lane_json(judgement) for lane, judgement in result.lanes.items()},

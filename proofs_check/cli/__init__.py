@@ -2,7 +2,8 @@
 
 import sys
 from importlib import import_module
-from typing import Any
+from io import TextIOWrapper
+from typing import Any, cast
 
 import typer
 from typer.core import TyperCommand
@@ -53,4 +54,6 @@ for name in COMMANDS:
 
 
 def main() -> None:
+    # Verdicts hold signs such as ≤, which the encoding of a pipe may lack.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     app(prog_name="proofs-check")

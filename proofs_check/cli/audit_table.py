@@ -33,7 +33,8 @@ def print_audit(audit: Audit) -> None:
 
 def _described(trial: Trial) -> str:
     claim = trial.mutant.claim
-    lines = (with_conditions(claim.statement, claim.where), *lane_lines(trial.result.lanes))
+    declared = [f"{names}: {law}" for names, law in trial.mutant.declared.items()]
+    lines = (with_conditions(claim.statement, (*claim.where, *declared)), *lane_lines(trial.result.lanes))
     return "\n    ".join(
         (f"  {claim.location}: {claim.id}, {trial.mutant.kind}: {trial.result.verdict}", *lines)
     )

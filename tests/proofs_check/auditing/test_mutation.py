@@ -4,7 +4,15 @@ from proofs_check.auditing.mutation import mutants
 from proofs_check.claims.building import make_claim, with_variables
 from proofs_check.claims.sources import load_scope
 
-FILE = with_variables(load_scope(None), {"n": "integer >= 0", "t": "real"})
+VARIABLES = {
+    "n": "integer >= 0",
+    "t": "real",
+    "f": "function",
+    "g": "normal(0, 3)",
+    "unused": "uniform(0, 1)",
+    "u, v": "normal_pair(1 / 2)",
+}
+FILE = with_variables(load_scope(None), VARIABLES)
 
 
 def slips(statement, kind, where=(), seed=0, per_kind=99):
@@ -22,6 +30,21 @@ def slips(statement, kind, where=(), seed=0, per_kind=99):
         ("t == 0", "sign", set()),
         ("sum(t^l, l, 1, oo) < n", "bound", {"sum(t^l, l, 0, oo) < n", "sum(t^l, l, 2, oo) < n"}),
         ("n^2 == n + O(n^3) as n -> oo", "exponent", {"n^3 == n + O(n^3) as n -> oo"}),
+        ("n^2 == n + O(n^3) as n -> oo", "order", {"n^2 == n + O(n^3 / n) as n -> oo"}),
+        ("sin(t) == O(t) as t -> 0", "order", {"sin(t) == O(t * (t - 0)) as t -> 0"}),
+        ("n ~ n as n -> oo", "coefficient", {"n ~ 2 * n as n -> oo"}),
+        ("f''(t) == f(t)", "prime", {"f'(t) == f(t)"}),
+        (
+            "iterate(f, n, t) == at(t, t, 0)",
+            "bound",
+            {"iterate(f, n + 1, t) == at(t, t, 0)", "iterate(f, n, t) == at(t, t, 1)"},
+        ),
+        (
+            "cases(even(n): t, else: n) > t",
+            "case",
+            {"cases(else: n) > t", "cases(even(n): n, else: t) > t", "cases(odd(n): t, else: n) > t"},
+        ),
+        ("P(g > t) < Var(g)", "statistic", {"P(g < t) < Var(g)", "P(g > t) < E(g^2)"}),
     ],
 )
 def test_every_slip_of_a_kind(statement, kind, expected):
@@ -40,3 +63,9 @@ def test_the_seed_chooses_the_place():
 
     assert chosen(1) == chosen(1)
     assert len({chosen(seed) for seed in range(8)}) > 1
+
+
+def test_only_the_laws_that_a_claim_uses_are_changed():
+    claim = make_claim(FILE, "c", "E(g^2) > E(u * v)")
+    found = [each.declared for each in mutants(claim, 0, 99) if each.kind == "law"]
+    assert sorted(found, key=list) == [{"g": "normal(0, 2 * 3)"}, {"u, v": "normal_pair(-(1 / 2))"}]
