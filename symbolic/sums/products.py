@@ -1,13 +1,168 @@
-"""Products."""
+"""Products: powers by sums of exponents, linear factors by rising factorials, endless ones by their limit."""
+
+from __future__ import annotations
+
+from contextlib import suppress
 
 import sympy as sp
 
+from symbolic.algebra.definedness import require_defined
+from symbolic.algebra.fractions import expanded, factor_list, factored
+from symbolic.algebra.gammas import reciprocal_gamma, rising
+from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Body, Context
-from symbolic.core.heads import Expr
-from symbolic.core.stops import Stuck
+from symbolic.core.heads import Expr, Multiplication, RGamma, Rising, Unit, depends
+from symbolic.core.stops import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Divergent, Stuck
+from symbolic.limits.limit import limit
+from symbolic.signs.queries import decide, knows
+from symbolic.sums import summation
+from symbolic.sums.canonical import inert_product
+from symbolic.sums.convergence import comparison_test
+from symbolic.sums.folding import Fold, strand
+from symbolic.sums.spans import Span, index, line, privately
 
 
 def evaluate_product(body: Body, name: str, lower: Expr, upper: Expr, context: Context) -> Expr:
-    if (upper - lower).is_Integer:
-        return sp.Mul(*(body(lower + j, context) for j in range(upper - lower + 1)))
-    raise Stuck("no rule multiplies this")
+    """A closed form, in which what no rule multiplies stays a convergent Multiplication."""
+    return Fold(Multiplication, sp.Mul, _closed, _interleaved).over(body, name, lower, upper, context)
+
+
+def multiply(expr: Expr, span: Span) -> Expr:
+    """The same for an expression that has a value throughout the span."""
+    return evaluate_product(
+        summation.body_of(expr, span.symbol), span.symbol.name, span.lower, span.upper, span.outer
+    )
+
+
+def _closed(factor: Expr, span: Span) -> Expr:
+    factor = normal(factor, span.inner)
+    if not factor.has(Unit):
+        summation.ask_for_cuts(factor, span)
+    value = _endless(factor, span) if span.endless else _finite(factor, span)
+    shown = Multiplication.of(factor, span.symbol, span.lower, span.upper)
+    return value if value == shown else span.outer.record("Product, factor by factor", shown, value)
+
+
+def _finite(factor: Expr, span: Span) -> Expr:
+    constant, moving = factor.as_independent(span.symbol, as_Add=False)
+    values, coordinates = [constant**span.count], sp.S.One
+    for part in sp.Mul.make_args(moving) if moving != 1 else ():
+        if part.has(Unit):
+            coordinates *= part
+        else:
+            values.append(_of_power(*part.as_base_exp(), span))
+    if coordinates != 1:
+        values.append(Multiplication.of(coordinates, span.symbol, span.lower, span.upper))
+    return sp.Mul(*values)
+
+
+def _of_power(base: Expr, exponent: Expr, span: Span) -> Expr:
+    n, context = span.symbol, span.outer
+    if not depends(base, n):
+        if knows(base, POSITIVE, context) or (
+            exponent.is_integer
+            and (knows(base, NONZERO, context) or knows(exponent, NONNEGATIVE, span.inner))
+        ):
+            return base ** summation.summate(exponent, n, span.lower, span.upper, context)
+    elif not depends(exponent, n) and (exponent.is_Integer or knows(base, NONNEGATIVE, span.inner)):
+        steady = line(base, n)
+        if steady is None:
+            return inert_product(base, span, Multiplication) ** exponent
+        with suppress(Stuck):
+            return require_defined(_of_line(*steady, span) ** exponent, context)
+    return Multiplication.of(base**exponent, n, span.lower, span.upper)
+
+
+def _of_line(slope: Expr, offset: Expr, span: Span) -> Expr:
+    """The factors are taken in the order in which they move away from 0."""
+    context = span.outer
+    if not decide(slope, NONZERO, context):
+        return offset**span.count
+    start = expanded(offset / slope + span.lower)
+    if knows(start + span.count - 1, NEGATIVE, context):
+        slope, start = -slope, expanded(1 - start - span.count)
+    return slope**span.count * rising(start, span.count, context)
+
+
+def _endless(factor: Expr, span: Span) -> Expr:
+    if (value := _by_gammas(factor, span)) is not None:
+        return value
+    ends = Span(index("N"), span.lower + 2, sp.oo, span.outer)
+    with privately(ends.symbol):
+        partial = normal(multiply(factor, Span(span.symbol, span.lower, ends.symbol, ends.inner)), ends.inner)
+        if not any(depends(atom, ends.symbol) for atom in partial.atoms(Multiplication)):
+            return limit(partial, ends.symbol, sp.oo, ends.inner)
+    if not knows(factor - 1, NONNEGATIVE, span.inner) and not knows(1 - factor, NONNEGATIVE, span.inner):
+        raise Stuck("no test shows whether this product converges", factor)
+    try:
+        test = comparison_test(normal(factor - 1, span.inner), span)
+    except Divergent as stop:
+        raise Stuck("no test shows whether this product converges", factor) from stop
+    span.outer.record("The product converges absolutely", theorem=test)
+    return Multiplication.of(factor, span.symbol, span.lower, sp.oo)
+
+
+def _by_gammas(factor: Expr, span: Span) -> Expr | None:
+    """The product from 0 of (n + a) ... / ((n + b) ...) is Γ(b) ... / (Γ(a) ...) if the a and b have equal sums."""
+    constant, factors = factor_list(factor)
+    roots: dict[Expr, int] = {}
+    for each, power in factors:
+        slope, offset = line(each, span.symbol) or (None, None)
+        if slope is None or not slope.is_Rational:
+            return None
+        constant *= (slope or offset) ** power
+        if slope != 0:
+            roots[expanded(offset / slope + span.lower)] = power
+    if (
+        constant != 1
+        or sum(roots.values())
+        or factored(sp.Add(*(root * power for root, power in roots.items()))) != 0
+    ):
+        return None
+    span.outer.record("Product of a rational function", theorem="Euler's limit for the gamma function")
+    value = sp.S.One
+    for root in roots:
+        for other in roots:
+            whole = root + other
+            while (
+                other != root
+                and whole.is_Integer
+                and not root.is_number
+                and min(roots[root], roots[other]) > 0
+            ):
+                roots[root], roots[other] = roots[root] - 1, roots[other] - 1
+                value *= _reflected(root, whole, span.outer)
+    gammas = (
+        reciprocal_gamma(root, span.outer) ** n if n > 0 else sp.gamma(root) ** -n
+        for root, n in roots.items()
+        if n
+    )
+    return require_defined(value * sp.Mul(*gammas), span.outer)
+
+
+def _reflected(a: Expr, whole: Expr, context: Context) -> Expr:
+    """1 / (Γ(a) Γ(whole - a)), by the reflection formula where its denominator does not vanish."""
+    if whole <= 1:
+        return sp.sin(expanded(sp.pi * a)) * Rising(whole - a, 1 - whole) / sp.pi
+    divisor = Rising(1 - a, whole - 1)
+    if decide(divisor, NONZERO, context):
+        return sp.sin(expanded(sp.pi * a)) / (sp.pi * divisor)
+    return RGamma(a) * RGamma(whole - a)
+
+
+def _interleaved(body: Body, span: Span, modulus: int) -> Expr:
+    """In blocks, which changes nothing once the factors are seen to tend to 1."""
+    strands = [strand(body, modulus, span.lower + rest) for rest in range(modulus)]
+    late = Span(index(span.symbol.name), sp.Integer(8), sp.oo, span.outer)
+    with privately(late.symbol), suppress(Divergent):
+        if all(limit(each(late.symbol, late.inner), late.symbol, sp.oo, late.inner) == 1 for each in strands):
+            late = late.between(0, sp.oo)
+    if late.lower != 0:
+        raise Stuck("the factors of a product do not tend to 1")
+    return evaluate_product(
+        lambda value, inner: sp.Mul(*(each(value, inner) for each in strands)),
+        span.symbol.name,
+        0,
+        sp.oo,
+        span.outer,
+    )

@@ -1,0 +1,57 @@
+"""Antidifferences, proposed by Gosper's algorithm and checked by the normal form."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from symbolic.algebra.fractions import expanded, factor_list, factored
+from symbolic.algebra.normal_form import normal
+from symbolic.core.heads import Expr, RGamma, Symbol, depends
+from symbolic.sums.gosper import telescope
+from symbolic.sums.spans import Span, privately, require_extension
+from symbolic.sums.terms import ratio_of, separated
+
+
+def certificate(
+    terms: Sequence[Expr], span: Span, shares: Sequence[Expr] = (sp.S.One,)
+) -> tuple[list[Expr], Expr] | None:
+    """Constants c and a G with sum(c * term) = G(n + 1) - G(n) on the span, and G defined one step beyond.
+
+    The `shares` are the ratios of the terms to the first, as rational functions.
+    """
+    n = span.symbol
+    rational, core = separated(terms[0], n)
+    ratio = ratio_of(core, n)
+    found = ratio and telescope(ratio.expr, [share * rational for share in shares], n)
+    if not found:
+        return None
+    constants, multiplier = found
+    antidifference = _without_idle_poles(multiplier, core, n)
+    require_extension(antidifference, span.between(span.lower, span.upper + 1).inner, n)
+    combination = sp.Add(*(constant * term for constant, term in zip(constants, terms, strict=True)))
+    with privately(n):
+        gap = normal(span.at(antidifference, n + 1) - antidifference - combination, span.inner)
+    return (constants, antidifference) if gap == 0 else None
+
+
+def _without_idle_poles(multiplier: Expr, core: Expr, n: Symbol) -> Expr:
+    """Writes 1/Γ(a) as the entire function, and 1 / (a Γ(a)) as 1 / Γ(a + 1)."""
+    factors = []
+    for factor in sp.Mul.make_args(core):
+        base, power = factor.as_base_exp()
+        if isinstance(base, sp.gamma) and power.is_Integer and power < 0:
+            base, power = RGamma(base.args[0]), -power
+        if not isinstance(base, RGamma) or not power.is_Integer or power < 0:
+            factors.append(factor)
+            continue
+        for _ in range(power):
+            argument = base.args[0]
+            while any(
+                times < 0 and not depends(factored(pole / argument), n)
+                for pole, times in factor_list(multiplier)[1]
+            ):
+                multiplier, argument = factored(multiplier * argument), expanded(argument + 1)
+            factors.append(RGamma(argument))
+    return multiplier * sp.Mul(*factors)

@@ -1,0 +1,203 @@
+"""Whether a series converges. Divergent is raised only where it certainly does not."""
+
+from __future__ import annotations
+
+import sympy as sp
+
+from symbolic.algebra.definedness import has_sign, is_nonzero, is_positive
+from symbolic.algebra.gammas import is_regular
+from symbolic.algebra.normal_form import normal
+from symbolic.core.context import Context
+from symbolic.core.heads import (
+    Delta,
+    Expr,
+    Inert,
+    Step,
+    Summation,
+    Zonal,
+    depends,
+    outer_atoms,
+)
+from symbolic.core.stops import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Divergent, Stop, Stuck
+from symbolic.limits.expansion import leading
+from symbolic.limits.limit import limit
+from symbolic.signs.queries import decide, knows
+from symbolic.sums.spans import Span, line, privately
+from symbolic.sums.terms import Series
+
+_REGULAR = (sp.exp, sp.log, sp.Abs, sp.tanh, sp.erf, sp.erfc, sp.atan, sp.asin, sp.acos)
+_LOGARITHMS = 4
+
+
+def ratio_test(series: Series, shown: Expr, context: Context) -> str:
+    """The name of the test that shows convergence: the ratio's, and on the edge Gauss's or Leibniz's."""
+    z = series.argument
+    if series.excess < 0 or (series.excess > 0 and not is_nonzero(z, context)):
+        return "the ratio test"
+    if series.excess == 0:
+        growth = series.drift + len(series.coefficients) - 1
+        sides = (1 - z, 1 + z)
+        if all(knows(side, POSITIVE, context) for side in sides):
+            return "the ratio test"
+        if all(knows(side, NONNEGATIVE, context) for side in sides) and knows(growth + 1, NEGATIVE, context):
+            return "Gauss's test"
+        if all(is_positive(side, context) for side in sides):
+            return "the ratio test"
+        if has_sign(1 - z, ZERO, context) and decide(growth + 1, NEGATIVE, context):
+            return "Gauss's test"
+        if has_sign(1 + z, ZERO, context) and decide(growth, NEGATIVE, context):
+            return "Leibniz's test"
+    size = series.first * series.coefficients[-1]
+    if not is_nonzero(size, context) or not all(is_regular(upper, context) for upper in series.uppers):
+        raise Stuck("the terms of a series may vanish from some point on", shown)
+    if not has_sign(z, POSITIVE, context):
+        raise Divergent("the terms of an alternating series do not tend to 0", shown)
+    direction = 1 if has_sign(normal(size * series.amplitude, context), POSITIVE, context) else -1
+    raise Divergent("a series of terms of one sign diverges", shown, direction)
+
+
+def comparison_test(term: Expr, span: Span) -> str:
+    """The name of the test that shows convergence, for any term with an asymptotic expansion."""
+    with privately(span.symbol):
+        if _has_summable_majorant(term, span):
+            return "comparison with Bertrand's series"
+        wave, size = _oscillation(term, span)
+        if _irregular(size, span):
+            raise Stuck("no test shows whether this series converges", span.summation(term))
+        if wave != 1:
+            return _dirichlet(wave, size, span)
+        coefficient, scale = leading(size, span.symbol, sp.oo, span.inner)
+        if coefficient == 0 or _summable(scale, span):
+            return "comparison with Bertrand's series"
+        direction = 1 if decide(coefficient, POSITIVE, span.outer) else -1
+    raise Divergent("a series of terms of one sign diverges", span.summation(term), direction)
+
+
+def tends_to_zero(term: Expr, span: Span) -> bool:
+    try:
+        return not is_nonzero(limit(term, span.symbol, sp.oo, span.inner), span.outer)
+    except Divergent:
+        return False
+
+
+def _summable(scale: Expr, span: Span) -> bool:
+    """Bertrand: the first exponent other than -1 in n^a log(n)^b log(log(n))^c ... must be below -1."""
+    logarithm = span.symbol
+    for _ in range(_LOGARITHMS):
+        scale, logarithm = scale * logarithm, sp.log(logarithm)
+        try:
+            exponent = limit(sp.log(scale) / logarithm, span.symbol, sp.oo, span.inner)
+        except Divergent as stop:
+            if stop.direction == 0:
+                break
+            return stop.direction < 0
+        if is_nonzero(exponent, span.outer):
+            return decide(exponent, NEGATIVE, span.outer)
+    raise Stuck("no test shows whether this series converges", scale)
+
+
+def _has_summable_majorant(term: Expr, span: Span) -> bool:
+    """Drops bounded factors. It asks for no cases, and shows no divergence."""
+    factors = sp.Mul.make_args(term)
+    majorant = sp.Mul(*(_majorant(factor, span) for factor in factors if depends(factor, span.symbol)))
+    try:
+        with span.outer.attempt():
+            coefficient, scale = leading(majorant, span.symbol, sp.oo, span.inner)
+            return bool(coefficient == 0 or _summable(scale, span))
+    except Stop:
+        return False
+
+
+def _majorant(factor: Expr, span: Span) -> Expr:
+    """Its absolute value is at least a constant times that of the factor."""
+    base, exponent = factor.as_base_exp()
+    if not depends(base, span.symbol) and (steady := line(exponent, span.symbol)):
+        gap = 1 - (base ** steady[0]) ** 2
+        if knows(gap, POSITIVE, span.outer):
+            # A geometric sequence is below every power, and the power that is chosen need only be ample.
+            return factor if base.is_number and base.is_positive else span.symbol**-100
+        return sp.S.One if knows(gap, NONNEGATIVE, span.outer) else factor
+    if not exponent.is_positive or not exponent.is_Rational:
+        return factor
+    if isinstance(base, sp.cos | Step | Delta):
+        return sp.S.One
+    if isinstance(base, sp.sin) and line(base.args[0], span.symbol):
+        return sp.S.One
+    if isinstance(base, Zonal) and knows(1 - base.args[2] ** 2, NONNEGATIVE, span.inner):
+        return sp.S.One
+    return _partial_sum_majorant(base, span) ** exponent if isinstance(base, Summation) else factor
+
+
+def _partial_sum_majorant(partial: Expr, span: Span) -> Expr:
+    """A partial sum of terms that are O(1/j) is O(log n)."""
+    term, inner, lower, upper = partial.opened()
+    steady = line(upper, span.symbol) if upper != sp.oo else None
+    if not steady or depends(term, span.symbol) or depends(lower, span.symbol):
+        return partial
+    try:
+        limit(inner * term, inner, sp.oo, span.outer.declaring(inner, "bound", lower))
+    except Stop:
+        return partial
+    return sp.log(span.symbol)
+
+
+def _oscillation(term: Expr, span: Span) -> tuple[Expr, Expr]:
+    """The factors that change sign with the index, and the others."""
+    wave = size = sp.S.One
+    for factor in sp.Mul.make_args(term):
+        base, exponent = factor.as_base_exp()
+        if (
+            isinstance(factor, sp.sin | sp.cos)
+            and line(factor.args[0], span.symbol)
+            and depends(factor, span.symbol)
+        ):
+            wave *= factor
+        elif (
+            depends(exponent, span.symbol)
+            and not depends(base, span.symbol)
+            and not decide(base, NONNEGATIVE, span.outer)
+        ):
+            wave, size = wave * (-1) ** exponent, size * (-base) ** exponent
+        else:
+            size *= factor
+    return wave, size
+
+
+def _irregular(size: Expr, span: Span) -> bool:
+    """Without these parts, a function of exp, log and gamma is monotone from some point on."""
+    for atom in outer_atoms(size, sp.Pow, sp.Function, Inert):
+        if not depends(atom, span.symbol):
+            continue
+        if atom.is_Pow:
+            if depends(atom.exp, span.symbol) and not knows(atom.base, NONNEGATIVE, span.inner):
+                return True
+        elif isinstance(atom, sp.sin | sp.cos):
+            try:
+                limit(atom.args[0], span.symbol, sp.oo, span.inner)
+            except Divergent:
+                return True
+        elif isinstance(atom, sp.gamma):
+            if not knows(atom.args[0], POSITIVE, span.inner):
+                return True
+        elif not isinstance(atom, _REGULAR):
+            return True
+    return False
+
+
+def _dirichlet(wave: Expr, size: Expr, span: Span) -> str:
+    """A wave with bounded partial sums, times a monotone sequence that tends to 0."""
+    turn, trigonometric = sp.S.Zero, 0
+    for factor in sp.Mul.make_args(wave):
+        trigonometric += isinstance(factor, sp.sin | sp.cos)
+        steady = line(sp.pi * factor.exp if factor.is_Pow else factor.args[0], span.symbol)
+        if steady is None:
+            raise Stuck("no test shows whether this series converges", span.summation(wave * size))
+        turn += steady[0]
+    if trigonometric <= 1 and is_nonzero(sp.sin(turn / 2), span.outer):
+        if tends_to_zero(size, span):
+            return "Dirichlet's test" if trigonometric else "Leibniz's test"
+        if not trigonometric:
+            raise Divergent(
+                "the terms of an alternating series do not tend to 0", span.summation(wave * size)
+            )
+    raise Stuck("no test shows whether this series converges", span.summation(wave * size))

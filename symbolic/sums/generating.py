@@ -1,0 +1,148 @@
+"""Generating functions of the polynomial families, and of sines and cosines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbolic.algebra.definedness import is_positive, require_defined
+from symbolic.algebra.fractions import coefficients, factored
+from symbolic.algebra.gammas import rising
+from symbolic.core.context import Context
+from symbolic.core.heads import Expr, Gegenbauer, Hermite, Symbol, Zonal, depends
+from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Condition, SignSplit
+from symbolic.signs.queries import decide
+from symbolic.sums.spans import Span, line
+from symbolic.sums.terms import J, Series, rising_quotient
+
+MAX_START = 12
+
+_W = sp.Dummy("w", real=True)
+
+
+@dataclass(frozen=True)
+class Generating:
+    """The sum from `start` of weight * w^n * the kernel is `function`: for every w, or else for |w| < 1."""
+
+    name: str
+    weight: Expr
+    function: Expr
+    entire: bool = False
+    start: int = 0
+
+
+def _known(kernel: list[Expr], n: Symbol, context: Context) -> Iterator[Generating]:
+    factorial = sp.gamma(n + 1)
+    match kernel:
+        case [Hermite(args=(_, u))]:
+            yield Generating("Hermite's generating function", 1 / factorial, sp.exp(_W * u - _W**2 / 2), True)
+        case [Hermite(args=(_, u)), Hermite(args=(_, v))]:
+            exponent = (2 * _W * u * v - _W**2 * (u**2 + v**2)) / (2 * (1 - _W**2))
+            yield Generating("Mehler's formula", 1 / factorial, sp.exp(exponent) / sp.sqrt(1 - _W**2))
+        case [Gegenbauer(args=(_, alpha, t))] if decide(1 - t**2, NONNEGATIVE, context):
+            yield Generating("Gegenbauer's generating function", sp.S.One, _distance(t) ** -alpha)
+        case [Zonal(args=(_, d, t))] if decide(1 - t**2, NONNEGATIVE, context):
+            if decide(d - 2, POSITIVE, context):
+                weight = rising(d - 2, n, context) / factorial
+                yield Generating("Gegenbauer's generating function", weight, _distance(t) ** (1 - d / 2))
+            else:
+                yield from _cosines(t, sp.sqrt(1 - t**2), n)
+        case [sp.cos(args=(angle,))]:
+            yield from _cosines(sp.cos(angle / n), sp.sin(angle / n), n)
+        case [sp.sin(args=(angle,))]:
+            cosine, sine = sp.cos(angle / n), sp.sin(angle / n)
+            function = sp.atan(_W * sine / (1 - _W * cosine))
+            yield Generating("the series of log at a complex point", 1 / n, function, start=1)
+            function = sp.exp(_W * cosine) * sp.sin(_W * sine)
+            yield Generating("the series of exp at a complex point", 1 / factorial, function, True)
+
+
+def _cosines(cosine: Expr, sine: Expr, n: Symbol) -> Iterator[Generating]:
+    yield Generating("the series of log at a complex point", 1 / n, -sp.log(_distance(cosine)) / 2, start=1)
+    function = sp.exp(_W * cosine) * sp.cos(_W * sine)
+    yield Generating("the series of exp at a complex point", 1 / sp.gamma(n + 1), function, True)
+
+
+def _distance(t: Expr) -> Expr:
+    return 1 - 2 * _W * t + _W**2
+
+
+def generating_function(term: Expr, span: Span) -> Expr | None:
+    """A polynomial p(n) in the term acts on the function as p(w d/dw), inside the disc of convergence."""
+    n, context = span.symbol, span.outer
+    kernel = _kernel(term, n)
+    if not kernel or not span.lower.is_Integer:
+        return None
+    if isinstance(kernel[0], sp.sin | sp.cos):
+        if depends(kernel[0].args[0] / n, n):
+            return None
+    else:
+        slope, shift = line(kernel[0].args[0], n) or (0, sp.S.Zero)
+        if slope != 1 or not shift.is_Integer or any(each.args[0] != n + shift for each in kernel):
+            return None
+        if any(depends(argument, n) for each in kernel for argument in each.args[1:]):
+            return None
+        term, span = span.at(term, n - shift), span.between(span.lower + shift, sp.oo)
+        kernel = _kernel(term, n)
+    series = Series.of(term / sp.Mul(*kernel), span)
+    if series is None or span.lower > MAX_START:
+        return None
+    for known in _known(kernel, n, context):
+        if span.lower < known.start:
+            raise SignSplit(Condition(n - known.start, NONNEGATIVE))
+        if (value := _applied(known, series, sp.Mul(*kernel), span)) is not None:
+            return context.record("Generating function", span.summation(term), value, known.name)
+    if (value := _fourier(series, kernel, span)) is not None:
+        return context.record(
+            "Fourier series", span.summation(term), value, "the Fourier series of Bernoulli's polynomials"
+        )
+    return None
+
+
+def _kernel(term: Expr, n: Symbol) -> list[Expr]:
+    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(term) if depends(factor, n))
+    kinds = (Hermite, Gegenbauer, Zonal, sp.sin, sp.cos)
+    return [
+        base for base, power in powers if isinstance(base, kinds) and power in (1, 2) for _ in range(power)
+    ]
+
+
+def _applied(known: Generating, series: Series, kernel: Expr, span: Span) -> Expr | None:
+    context, z = span.outer, series.argument
+    base = Series.of(known.weight, span)
+    quotient = base and rising_quotient((*series.uppers, *base.lowers), (*series.lowers, *base.uppers))
+    if base is None or quotient is None:
+        return None
+    multiplier = (series.polynomial * quotient / base.polynomial).xreplace({J: J - span.lower})
+    factors = coefficients(factored(multiplier), J)
+    if factors is None or not (known.entire or is_positive(1 - z**2, context)):
+        return None
+    early = (span.at(known.weight * kernel, n) * _W**n for n in range(known.start, span.lower))
+    function, total = known.function - sp.Add(*early), sp.S.Zero
+    for factor in factors:
+        total, function = total + factor * function, _W * function.diff(_W)
+    outside = factored(series.first / (base.first * z**span.lower))
+    return require_defined(outside * total.xreplace({_W: z}), context)
+
+
+def _fourier(series: Series, kernel: list[Expr], span: Span) -> Expr | None:
+    """The sums from 1 of cos(n x) / n^s and sin(n x) / n^s for 0 <= x <= 2π, strictly so at s = 1."""
+    s, context, wave = len(series.uppers), span.outer, kernel[0]
+    if len(kernel) > 1 or not isinstance(wave, sp.sin | sp.cos) or series.argument not in (1, -1) or s == 0:
+        return None
+    if (series.uppers, series.lowers, span.lower) != ((1,) * s, (2,) * s, 1) or depends(series.polynomial, J):
+        return None
+    x = wave.args[0] / span.symbol + sp.pi * int(series.argument == -1)
+    scale = series.first * series.polynomial * series.argument
+    if not decide(x, NONNEGATIVE, context):
+        x, scale = -x, -scale if isinstance(wave, sp.sin) else scale
+    if not decide(2 * sp.pi - x, NONNEGATIVE, context):
+        return None
+    if s == 1 and not (decide(x, NONZERO, context) and decide(2 * sp.pi - x, NONZERO, context)):
+        return sp.S.Zero if isinstance(wave, sp.sin) else None
+    if (s % 2 == 1) == isinstance(wave, sp.sin):
+        bernoulli = sp.bernoulli(s, _W).xreplace({_W: x / (2 * sp.pi)})
+        return scale * (-1) ** (s // 2 + 1) * (2 * sp.pi) ** s * bernoulli / (2 * sp.factorial(s))
+    return -scale * sp.log(2 * sp.sin(x / 2)) if s == 1 else None

@@ -1,0 +1,133 @@
+"""Series. Each is shown to converge before it is given a value, and none is split into parts that diverge."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import sympy as sp
+
+from symbolic.algebra.definedness import require_defined
+from symbolic.algebra.normal_form import normal
+from symbolic.core.context import Body
+from symbolic.core.heads import Expr, Summation, depends, outer_atoms
+from symbolic.core.stops import ZERO, Divergent, Split, Stuck
+from symbolic.limits.limit import limit
+from symbolic.signs.queries import knows
+from symbolic.sums import summation, zeta
+from symbolic.sums.canonical import inert_sum
+from symbolic.sums.convergence import comparison_test, ratio_test, tends_to_zero
+from symbolic.sums.elementary import power_series_sum
+from symbolic.sums.folding import strand
+from symbolic.sums.generating import generating_function
+from symbolic.sums.spans import Span, index, privately
+from symbolic.sums.terms import Series, groups
+from symbolic.sums.theorems import summed_by_theorem
+
+
+
+def infinite_sum(term: Expr, span: Span) -> Expr:
+    """Convergent parts are summed one by one, and the others together."""
+    total, left = sp.S.Zero, []
+    for part in groups(term, span.symbol):
+        try:
+            with span.outer.attempt():
+                total += _product_series(part, span)
+        except Stuck as stop:
+            left.append((part, stop))
+    if len(left) == 1:
+        raise left[0][1]
+    return total + _any_series(sp.Add(*(part for part, _ in left)), span) if left else total
+
+
+def _product_series(term: Expr, span: Span) -> Expr:
+    context = span.outer
+    if (value := generating_function(term, span)) is not None:
+        return value
+    series = None
+    with suppress(Stuck):
+        series = Series.of(term, span)
+    if series is None:
+        return _any_series(term, span)
+    if knows(series.first, ZERO, context):
+        return sp.S.Zero
+    shown = span.summation(term)
+    context.record("The series converges", theorem=ratio_test(series, shown, context))
+    at_a_point = series.excess == 0 and series.argument in (1, -1, sp.S.Half)
+    for rule in (_by_zeta, _by_theorem if at_a_point else None, _by_function):
+        with suppress(Stuck), context.attempt():
+            if rule and series.generic and (found := rule(series, term, span)):
+                return context.record("Sum of a hypergeometric series", shown, *found)
+    return inert_sum(term, span)
+
+
+def _by_zeta(_: Series | None, term: Expr, span: Span) -> tuple[Expr, str] | None:
+    parts = zeta.hurwitz_parts(term, span)
+    if parts is None:
+        return None
+    value = sp.Add(*(require_defined(c, span.outer) * zeta.hurwitz(s, a, span.outer) for c, a, s in parts))
+    return value, "the values of the zeta and digamma functions"
+
+
+def _by_theorem(series: Series, _: Expr, span: Span) -> tuple[Expr, str] | None:
+    return summed_by_theorem(series, span.outer)
+
+
+def _by_function(series: Series, _: Expr, span: Span) -> tuple[Expr, str] | None:
+    return power_series_sum(series, span.outer)
+
+
+def _any_series(term: Expr, span: Span) -> Expr:
+    """The limit of the partial sums where those are closed, and else a test of convergence."""
+    context, shown = span.outer, span.summation(term)
+    if (partial := _closed_partial_sum(term, span)) is not None:
+        try:
+            with context.attempt(), privately(partial[1].symbol):
+                value = limit(partial[0], partial[1].symbol, sp.oo, partial[1].inner)
+                return context.record("Limit of the partial sums", shown, value)
+        except Divergent as stop:
+            raise Divergent("the partial sums have no finite limit", shown, stop.direction) from stop
+        except Stuck:
+            pass
+    whole = normal(term, span.inner)
+    context.record("The series converges", theorem=comparison_test(whole, span))
+    with suppress(Stuck), context.attempt():
+        if found := _by_zeta(None, whole, span):
+            return context.record("Sum of powers", shown, *found)
+    return inert_sum(whole, span)
+
+
+def _closed_partial_sum(term: Expr, span: Span) -> tuple[Expr, Span] | None:
+    """The sum up to a new symbol, and the range of that symbol."""
+    ends = Span(index("N"), span.lower + 2, sp.oo, span.outer)
+    with suppress(Stuck, Split), span.outer.attempt():
+        value = normal(summation.summate(term, span.symbol, span.lower, ends.symbol, ends.inner), ends.inner)
+        if any(depends(atom, ends.symbol) for atom in outer_atoms(value, Summation)):
+            raise Stuck("the partial sums have no closed form")
+        return value, ends
+    return None
+
+
+def interleaved(body: Body, span: Span, modulus: int) -> Expr:
+    """A series is the sum of its residue classes if at most one diverges.
+
+    Otherwise its terms are taken in blocks, which changes nothing once they are seen to tend to 0.
+    """
+    name, context = span.symbol.name, span.outer
+    strands = [strand(body, modulus, span.lower + rest) for rest in range(modulus)]
+    total, failures = sp.S.Zero, []
+    for each in strands:
+        try:
+            total += summation.evaluate_sum(each, name, 0, sp.oo, context)
+        except Divergent as stop:
+            failures.append(stop)
+    if not failures:
+        return total
+    if len(failures) == 1 or {stop.direction for stop in failures} in ({1}, {-1}):
+        raise failures[0]
+    late = Span(index(name), sp.Integer(8), sp.oo, context)
+    with privately(late.symbol):
+        if not all(tends_to_zero(each(late.symbol, late.inner), late) for each in strands):
+            raise Stuck("the terms of a series do not tend to 0")
+    return summation.evaluate_sum(
+        lambda value, inner: sp.Add(*(each(value, inner) for each in strands)), name, 0, sp.oo, context
+    )

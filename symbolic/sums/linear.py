@@ -1,0 +1,67 @@
+"""Linear relations between rational functions, with coefficients that are polynomials in the parameters."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import sympy as sp
+
+from symbolic.algebra.fractions import Field, Polynomial
+from symbolic.core.heads import Expr, depends
+from symbolic.core.stops import Stuck
+
+MAX_ENTRY_TERMS = 6_000
+
+# A column's coefficients by monomial, and under the key (place,) its share of the column at that place.
+Row = dict[tuple[int, ...], Polynomial]
+
+
+def relation(
+    columns: Sequence[Expr], unknowns: Sequence[Expr], start: int | None = None
+) -> list[Expr] | None:
+    """Constants with sum(constant * column) = 0, where a constant does not depend on the unknowns.
+
+    The last constant is not 0. It belongs to the first column, from the place `start` on, that is a
+    combination of those before it; by default only the last one is asked about.
+    """
+    field = Field(columns)
+    ratios = [field.ratio(column) for column in columns]
+    shared = reduce(lambda a, b: a * (b / a.gcd(b)), (bottom for _, bottom in ratios))
+    moving = [depends(part, *unknowns) for part in field.generators] or [False]
+    pivots: list[tuple[tuple[int, ...], Row]] = []
+    for place, (top, bottom) in enumerate(ratios):
+        row = _collected(top * (shared / bottom), moving, field) | {(place,): field.one}
+        for key, pivot in pivots:
+            if key in row:
+                row = _eliminated(row, pivot, key)
+        if keys := [key for key in row if len(key) > 1]:
+            pivots.append((min(keys, key=lambda key: (len(row[key]), [-power for power in key])), row))
+        elif place >= (len(columns) - 1 if start is None else start):
+            return [_written(row.get((each,)), field) for each in range(place + 1)]
+    return None
+
+
+def _collected(polynomial: Polynomial, moving: list[bool], field: Field) -> Row:
+    grouped: dict[tuple[int, ...], dict[tuple[int, ...], object]] = {}
+    for powers, coefficient in polynomial.terms():
+        key = tuple(int(power) * moves for power, moves in zip(powers, moving, strict=True))
+        rest = tuple(power - own for power, own in zip(powers, key, strict=True))
+        grouped.setdefault((*key, 0), {})[rest] = coefficient
+    return {key: field.ring.from_dict(terms) for key, terms in grouped.items()}
+
+
+def _eliminated(row: Row, pivot: Row, key: tuple[int, ...]) -> Row:
+    shared = row[key].gcd(pivot[key])
+    keep, remove = pivot[key] / shared, row[key] / shared
+    entries = {each: keep * row.get(each, 0) - remove * pivot.get(each, 0) for each in row | pivot}
+    entries = {each: entry for each, entry in entries.items() if not entry.is_zero()}
+    if max(map(len, entries.values())) > MAX_ENTRY_TERMS:
+        raise Stuck("a linear system grew too large")
+    content = reduce(lambda a, b: a if a.is_constant() else a.gcd(b), sorted(entries.values(), key=len))
+    return {each: entry / content for each, entry in entries.items()}
+
+
+def _written(polynomial: Polynomial | None, field: Field) -> Expr:
+    if polynomial is None:
+        return sp.S.Zero
+    constant, factors = field.factors((polynomial, field.one))
+    return sp.Mul(*(factor**power for factor, power in factors), constant)

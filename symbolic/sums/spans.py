@@ -1,0 +1,116 @@
+"""The range of an index, and the checks that a rule makes on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import sympy as sp
+
+from symbolic.algebra.definedness import require_defined
+from symbolic.algebra.fractions import expanded, numerator_denominator
+from symbolic.core.context import Context
+from symbolic.core.heads import (
+    Arbitrary,
+    Expr,
+    Inert,
+    Multiplication,
+    Rising,
+    Summation,
+    Symbol,
+    Unit,
+    Zonal,
+    depends,
+    outer_atoms,
+)
+from symbolic.core.stops import NONNEGATIVE, Split, Stop, Stuck
+from symbolic.polynomials.definitions import HEADS
+from symbolic.signs.queries import knows
+
+
+@dataclass(frozen=True)
+class Span:
+    """The symbol runs from `lower` to `upper`, which may be oo. `outer` is the context around the binder."""
+
+    symbol: Symbol
+    lower: Expr
+    upper: Expr
+    outer: Context
+
+    @cached_property
+    def inner(self) -> Context:
+        return self.outer.declaring(self.symbol, "bound", self.lower, self.upper)
+
+    @property
+    def count(self) -> Expr:
+        return sp.oo if self.endless else expanded(self.upper - self.lower + 1)
+
+    @property
+    def endless(self) -> bool:
+        return bool(self.upper == sp.oo)
+
+    def between(self, lower: Expr, upper: Expr) -> Span:
+        return replace(self, lower=sp.S(lower), upper=sp.S(upper))
+
+    def at(self, expr: Expr, value: Expr) -> Expr:
+        return expr.xreplace({self.symbol: sp.S(value)})
+
+    def summation(self, term: Expr) -> Expr:
+        return Summation.of(term, self.symbol, self.lower, self.upper)
+
+
+def index(name: str) -> Symbol:
+    return sp.Dummy(name, integer=True)
+
+
+def line(expr: Expr, symbol: Symbol) -> tuple[Expr, Expr] | None:
+    """The slope and the offset, where the expression is linear in the symbol."""
+    top, bottom = numerator_denominator(expr)
+    offset, rest = top.as_independent(symbol, as_Add=True)
+    slope = sp.Add(*(term / symbol for term in sp.Add.make_args(rest)))
+    return None if depends(slope, symbol) or depends(bottom, symbol) else (slope / bottom, offset / bottom)
+
+
+@contextmanager
+def privately(*symbols: Symbol) -> Iterator[None]:
+    """Nobody takes the cases of a symbol that a rule made up, or gave a range of its own."""
+    try:
+        yield
+    except Split as split:
+        if any(map(split.concerns, symbols)):
+            raise Stuck("a step needs cases that no range provides", split.expr) from split
+        raise
+
+
+def require_extension(expr: Expr, context: Context, *symbols: Symbol) -> None:
+    """Checks that an expression has a value where the symbols range further than they did."""
+    with privately(*symbols):
+        require_defined(expr, context)
+    for atom in outer_atoms(expr, Rising, Arbitrary, Unit, Inert, *HEADS):
+        if not depends(atom, *symbols):
+            continue
+        if isinstance(atom, Summation | Multiplication) and not atom.has(sp.oo):
+            body, *limits = atom.opened()
+            require_extension(body, Span(*limits, context).inner, limits[0], *symbols)
+        elif isinstance(atom, Unit | Inert) or not all(
+            knows(each, NONNEGATIVE, context) for each in _orders(atom)
+        ):
+            raise Stuck("a term has no value beyond its range", atom)
+
+
+def _orders(atom: Expr) -> list[Expr]:
+    """What must not be negative: a count, an order or a degree, and a zonal polynomial's dimension less 2."""
+    if isinstance(atom, Rising | Arbitrary):
+        return [atom.args[1]]
+    return [atom.args[0], atom.args[1] - 2] if isinstance(atom, Zonal) else [atom.args[0]]
+
+
+def extends(expr: Expr, context: Context, *symbols: Symbol) -> bool:
+    """The same, without a new case of any symbol."""
+    try:
+        require_extension(expr, context, *symbols)
+    except Stop:
+        return False
+    return True
