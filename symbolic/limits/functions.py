@@ -136,6 +136,10 @@ def _gamma(at: Expander, u: Expr) -> Series:
     return at.expand(sp.gamma(u + 1 - centre) / Rising(u, 1 - centre))
 
 
+def _log_gamma(at: Expander, u: Expr) -> Series:
+    return _stirling(at, u) if at.limit(u) == sp.oo else at.log(_gamma(at, u))
+
+
 def _reciprocal_gamma(at: Expander, u: Expr) -> Series:
     if at.limit(u) == -sp.oo:
         return at.expand(sp.sin(sp.pi * u) * sp.gamma(1 - u) / sp.pi)
@@ -293,6 +297,7 @@ RULES: dict[Expr, Callable[..., Series]] = {
     sp.asin: _arcsine,
     sp.acos: lambda at, u: at.expand(sp.pi / 2 - sp.asin(u)),
     sp.gamma: _gamma,
+    sp.loggamma: _log_gamma,
     sp.polygamma: _polygamma,
     RGamma: _reciprocal_gamma,
     Rising: _rising,

@@ -1,4 +1,4 @@
-"""Balls that contain the value of an expression. A ball that is not finite says nothing."""
+"""Balls that contain the values of an expression where it is defined. One that is not finite says nothing."""
 
 from __future__ import annotations
 
@@ -11,16 +11,25 @@ import flint
 import sympy as sp
 from flint import arb
 
-from symbolic.core.heads import Delta, Expr, Floor, Relu, RGamma, Step
+from symbolic.core.heads import Delta, Expr, Floor, Multiplication, Relu, RGamma, Rising, Step, Summation
 
 Ball: TypeAlias = Any
 
 PRECISIONS = (64, 256, 2048)
 UNKNOWN = arb("nan")
+MAX_TERMS = 600
 
 
 def _step(u: Ball) -> Ball:
     return arb(1) if u > 0 else arb(0) if u <= 0 else arb(0).union(arb(1))
+
+
+def _monotone(function: Callable[[Ball], Ball], u: Ball, lowest: int, highest: int | None = None) -> Ball:
+    """From the ends of that part of the ball which lies in the function's domain."""
+    if u < lowest or (highest is not None and u > highest):
+        return UNKNOWN
+    upper = u.upper() if highest is None else u.upper().min(arb(highest))
+    return function(u.lower().max(arb(lowest))).union(function(upper))
 
 
 _FUNCTIONS: dict[Any, Callable[..., Ball]] = {
@@ -32,17 +41,18 @@ _FUNCTIONS: dict[Any, Callable[..., Ball]] = {
     sp.sin: arb.sin,
     sp.cos: arb.cos,
     sp.tan: arb.tan,
-    sp.asin: arb.asin,
-    sp.acos: arb.acos,
+    sp.asin: lambda u: _monotone(arb.asin, u, -1, 1),
+    sp.acos: lambda u: _monotone(arb.acos, u, -1, 1),
     sp.atan: arb.atan,
     sp.tanh: arb.tanh,
     sp.erf: arb.erf,
     sp.erfc: arb.erfc,
     sp.gamma: arb.gamma,
     sp.loggamma: arb.lgamma,
-    sp.polygamma: lambda order, u: flint.acb(u).polygamma(order).real,
+    sp.polygamma: lambda order, u: flint.acb(u).polygamma(order).real if u > 0 else UNKNOWN,
     sp.zeta: lambda s, a=1: s.zeta(a),
     RGamma: arb.rgamma,
+    Rising: arb.rising,
     Floor: arb.floor,
     Step: _step,
     Relu: lambda u: u * _step(u),
@@ -65,6 +75,8 @@ def enclose(expr: Expr, values: Mapping[Expr, Ball] | None = None) -> Ball:
             return arb(flint.fmpq(part.p, part.q))
         if part in _CONSTANTS:
             return _CONSTANTS[part]()
+        if isinstance(part, Summation | Multiplication):
+            return _written_out(part, visit(part.args[2]), visit(part.args[3]), values or {})
         if not part.is_Pow and part.func not in _FUNCTIONS:
             return UNKNOWN
         arguments = [visit(argument) for argument in part.args]
@@ -77,11 +89,28 @@ def enclose(expr: Expr, values: Mapping[Expr, Ball] | None = None) -> Ball:
     return visit(expr)
 
 
+def _written_out(binder: Expr, lower: Ball, upper: Ball, values: Mapping[Expr, Ball]) -> Ball:
+    if not (lower.is_integer() and upper.is_integer() and upper - lower < MAX_TERMS):
+        return UNKNOWN
+    body, index = binder.args[:2]
+    if body.has(Summation, Multiplication) and upper - lower > MAX_TERMS**0.5:
+        return UNKNOWN
+    places = range(int(lower.unique_fmpz()), int(upper.unique_fmpz()) + 1)
+    terms = (enclose(body, {**values, index: arb(place)}) for place in places)
+    return _FUNCTIONS[sp.Add if isinstance(binder, Summation) else sp.Mul](*terms)
+
+
 def _power(base: Ball, exponent: Ball | int) -> Ball:
     if isinstance(exponent, int) and exponent > 0 and base.contains(0):
         # arb's own power is nan on a ball centred at 0.
         return (base.lower() ** exponent).union(base.upper() ** exponent).union(arb(0))
+    if not isinstance(exponent, int) and base.contains(0) and exponent > 0 and not exponent.contains_integer():
+        return _monotone(lambda end: end**exponent if end > 0 else arb(0), base, 0)
     return base**exponent
+
+
+def sign_of_ball(ball: Ball) -> int | None:
+    return int(ball > 0) - int(ball < 0) if ball > 0 or ball < 0 or ball.is_zero() else None
 
 
 def _balls(expr: Expr, extra_bits: int = 0) -> Iterator[Ball]:
@@ -94,9 +123,16 @@ def _balls(expr: Expr, extra_bits: int = 0) -> Iterator[Ball]:
 @lru_cache(maxsize=4096)
 def constant_sign(expr: Expr) -> int | None:
     """None where balls cannot tell, as for a zero in disguise."""
-    for ball in _balls(expr):
-        if ball > 0 or ball < 0 or ball.is_zero():
-            return int(ball > 0) - int(ball < 0)
+    return sign_at(expr, {})
+
+
+def sign_at(expr: Expr, point: Mapping[Expr, Expr]) -> int | None:
+    """With constants for the symbols."""
+    for bits in PRECISIONS:
+        with flint.ctx.workprec(bits):
+            sign = sign_of_ball(enclose(expr, {symbol: enclose(value) for symbol, value in point.items()}))
+        if sign is not None:
+            return sign
     return None
 
 

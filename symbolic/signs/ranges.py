@@ -22,6 +22,7 @@ from symbolic.core.heads import (
     Rising,
     Step,
     Summation,
+    Zonal,
 )
 from symbolic.core.stops import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Signs
 from symbolic.signs.polynomials import negated, product_signs, whole_part
@@ -161,9 +162,19 @@ def atom_bounds(atom: Expr, oracle: Oracle) -> Bounds:
         lowers += [
             Bound(side, False) for side in (atom.args[0], -atom.args[0])[: 1 + isinstance(atom, sp.Abs)]
         ]
+    if isinstance(atom, Zonal):
+        return _zonal_bounds(oracle, *atom.args)
     if atom.is_Pow and not atom.is_number:
         return _power_bounds(atom.base, atom.exp, oracle)
     return lowers, uppers
+
+
+def _zonal_bounds(oracle: Oracle, k: Expr, d: Expr, t: Expr) -> Bounds:
+    """On [-1, 1] it is a mean of Re (t + i s sqrt(1 - t²))^k over s in [-1, 1] (Laplace), with |s| < 1 if d > 2."""
+    if not (oracle.knows(1 - t**2, NONNEGATIVE) and oracle.knows(d - 2, NONNEGATIVE)):
+        return [Bound(_ONE, False)] * (oracle.knows(t - 1, NONNEGATIVE) and oracle.knows(d - 2, NONNEGATIVE)), []
+    strict = all(oracle.knows(gap, POSITIVE) for gap in (k, d - 2, 1 - t**2))
+    return [Bound(-_ONE, strict)], [Bound(_ONE, strict)]
 
 
 def _images(function: Callable[[Expr], Expr], ends: list[Bound], oracle: Oracle) -> Iterator[Bound]:

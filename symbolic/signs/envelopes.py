@@ -1,0 +1,110 @@
+"""Classical bounds on single functions, which stand in for them where they enter linearly."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import sympy as sp
+
+from symbolic.core.heads import Expr, Gegenbauer, Hermite, Zonal
+from symbolic.signs.goals import Goal, Plan
+from symbolic.signs.polynomials import powers_of
+from symbolic.signs.queries import oracle_of
+from symbolic.signs.terms import functions_of
+
+_Z = sp.Dummy("z", real=True)
+
+
+class Envelope(NamedTuple):
+    """lower <= atom <= upper where the expressions in `given` are positive. A missing side is None."""
+
+    lower: Expr
+    upper: Expr
+    theorem: str
+    given: tuple[Expr, ...] = ()
+
+
+def stirling_bound(atom: Expr, lower: bool, terms: int) -> Expr:
+    """Of log Γ or a derivative of it, at a positive argument, by this many Bernoulli terms or one more.
+
+    With n terms, (-1)^n times the remainder of Stirling's series is completely monotonic (Alzer, 1997).
+    """
+    order = int(atom.args[0]) + 1 if isinstance(atom, sp.polygamma) else 0
+    count = terms + (terms + order + lower + 1) % 2
+    series = (_Z - sp.S.Half) * sp.log(_Z) - _Z + sp.log(2 * sp.pi) / 2
+    series += sp.Add(*(sp.bernoulli(2 * n) / (2 * n * (2 * n - 1) * _Z ** (2 * n - 1)) for n in range(1, count + 1)))
+    return series.diff(_Z, order).xreplace({_Z: atom.args[-1]})
+
+
+def _sine(u: Expr) -> Iterator[Envelope]:
+    yield Envelope(-sp.Abs(u), sp.Abs(u), "|sin u| <= |u|")
+
+
+def _cosine(u: Expr) -> Iterator[Envelope]:
+    yield Envelope(1 - u**2 / 2, 1 - u**2 / 2 + u**4 / 24, "Taylor's bounds on the cosine")
+
+
+def _exponential(u: Expr) -> Iterator[Envelope]:
+    yield Envelope(1 + u, None, "exp(u) >= 1 + u")
+    yield Envelope(None, 1 / (1 - u), "exp(u) >= 1 + u", (1 - u,))
+
+
+def _logarithm(u: Expr) -> Iterator[Envelope]:
+    yield Envelope(1 - 1 / u, u - 1, "log(u) <= u - 1")
+
+
+def _error_function(u: Expr) -> Iterator[Envelope]:
+    for side in (1, -1):
+        ends = side * (1 - sp.exp(-(u**2))), 2 * u / sp.sqrt(sp.pi)
+        yield Envelope(*ends[::side], "1 - exp(-u²) <= erf(u) <= 2u / sqrt(π) for u >= 0", (side * u,))
+
+
+def _hermite(n: Expr, u: Expr) -> Iterator[Envelope]:
+    size = sp.sqrt(sp.gamma(n + 1)) * sp.exp(u**2 / 4)
+    yield Envelope(-size, size, "Cramér's inequality")
+
+
+def _gegenbauer(n: Expr, alpha: Expr, t: Expr) -> Iterator[Envelope]:
+    value = sp.gamma(n + 2 * alpha) / (sp.gamma(2 * alpha) * sp.gamma(n + 1)) * Zonal(n, 2 * alpha + 2, t)
+    yield Envelope(value, value, "a Gegenbauer polynomial is a multiple of a zonal one", (alpha,))
+
+
+_ENVELOPES: dict[object, Callable[..., Iterator[Envelope]]] = {
+    sp.sin: _sine,
+    sp.cos: _cosine,
+    sp.exp: _exponential,
+    sp.log: _logarithm,
+    sp.erf: _error_function,
+    Hermite: _hermite,
+    Gegenbauer: _gegenbauer,
+}
+
+
+def _envelopes(atom: Expr, goal: Goal) -> Iterator[Envelope]:
+    lowers, uppers = oracle_of(goal.context).bounds(atom)
+    yield from (Envelope(end, None, "") for end, _ in lowers)
+    yield from (Envelope(None, end, "") for end, _ in uppers)
+    if atom.func in _ENVELOPES:
+        yield from _ENVELOPES[atom.func](*atom.args)
+    if isinstance(atom, sp.loggamma | sp.polygamma):
+        for terms in (0, 2):
+            ends = (stirling_bound(atom, lower, terms) for lower in (True, False))
+            yield Envelope(next(ends), next(ends), "Stirling's series with remainder", atom.args[-1:])
+
+
+def by_envelopes(goal: Goal) -> Iterator[Plan]:
+    """a + b u >= a + b v where b (u - v) >= 0; and a + b u² >= a + b v² where b <= 0 and |u| <= v."""
+    for atom in functions_of(goal.expr, *goal.symbols):
+        rest, *weights = powers_of(goal.expr, atom)
+        squared = len(weights) == 2 and weights[0] == 0
+        if len(weights) != 1 and not squared:
+            continue
+        for lower, upper, theorem, given in _envelopes(atom, goal):
+            ends = (lower, upper)
+            if squared:
+                ends = (None, upper**2 if upper is not None and lower == -upper else None)
+            for side, end in zip((1, -1), ends, strict=True):
+                if end is not None:
+                    needs = (*(goal.about(each, True) for each in given), goal.about(side * weights[-1], False))
+                    yield Plan("a function is replaced by its bound", (*needs, goal.about(rest + weights[-1] * end)), theorem or None)

@@ -1,0 +1,48 @@
+"""A few points of a context, at its edges and inside, by which hopeless goals are dropped early."""
+
+from __future__ import annotations
+
+from random import Random
+
+from flint import arb
+
+from symbolic.core.context import Context
+from symbolic.core.heads import Expr, Symbol
+from symbolic.signs.enclosure import Ball, enclose, sign_of_ball
+from symbolic.signs.queries import bounds
+
+POINTS = 32
+ATTEMPTS = 96
+
+_SHARES = (0, 1, 0, 1, 1 / 64, 63 / 64, 1 / 8, 7 / 8, 5 / 16, 11 / 16, 1 / 2)
+_DISTANCES = (0, 0, 1 / 32, 1 / 4, 3 / 4, 1, 1, 3 / 2, 2, 3, 5, 12, 41)
+
+
+def sample_points(context: Context) -> list[dict[Expr, Ball]]:
+    if "samples" not in context.memo:
+        random, points = Random(0), {}
+        for _ in range(ATTEMPTS):
+            point: dict[Expr, Ball] = {}
+            for symbol in context.roles:
+                point[symbol] = _draw(symbol, point, context, random)
+            if all(sign_of_ball(enclose(fact.expr, point)) in fact.signs for fact in context.facts):
+                points[tuple(map(float, point.values()))] = point
+            if len(points) == POINTS:
+                break
+        context.memo["samples"] = list(points.values())
+    found: list[dict[Expr, Ball]] = context.memo["samples"]
+    return found
+
+
+def _draw(symbol: Symbol, point: dict[Expr, Ball], context: Context, random: Random) -> Ball:
+    lowers, uppers = (
+        [float(ball) for end, _ in side if abs(ball := enclose(end, point)) < 1e30]
+        for side in bounds(symbol, context)
+    )
+    if lowers and uppers:
+        value = max(lowers) + random.choice(_SHARES) * (min(uppers) - max(lowers))
+    elif lowers:
+        value = max(lowers) + random.choice(_DISTANCES)
+    else:
+        value = min(uppers, default=0) - random.choice(_DISTANCES) * (1 if uppers else random.choice((1, -1)))
+    return arb(round(value) if symbol.is_integer else value)

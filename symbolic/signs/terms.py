@@ -1,0 +1,43 @@
+"""A polynomial in functions, sorted by the functions that its terms contain."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from symbolic.core.heads import Expr, Inert, Symbol, depends
+from symbolic.signs.polynomials import opaque_parts, powers_of
+
+# Their derivatives are simpler than they are.
+_PRIMITIVES = (sp.log, sp.atan, sp.asin, sp.acos, sp.erf, sp.erfc, sp.loggamma, sp.polygamma, Inert)
+
+
+def grouped(polynomial: Expr, chosen: Callable[[Expr], bool]) -> dict[Expr, Expr]:
+    """An expanded polynomial as the sum of coefficient * monomial, over monomials in the chosen generators."""
+    groups: dict[Expr, list[Expr]] = {}
+    for term in sp.Add.make_args(polynomial):
+        factors = sp.Mul.make_args(term)
+        inside = [factor for factor in factors if any(map(chosen, opaque_parts(factor)))]
+        groups.setdefault(sp.Mul(*inside), []).append(sp.Mul(*(each for each in factors if each not in inside)))
+    return {monomial: sp.Add(*terms) for monomial, terms in groups.items()}
+
+
+def functions_of(expr: Expr, *symbols: Symbol) -> list[Expr]:
+    """The generators that are functions of the symbols, the largest first."""
+    found = (part for part in opaque_parts(expr) if part.args and depends(part, *symbols))
+    return sorted(found, key=lambda part: (-sp.count_ops(part), sp.default_sort_key(part)))
+
+
+def simplifying_divisor(polynomial: Expr, x: Symbol) -> Expr:
+    """A divisor after which differentiation removes a term: a logarithm's factor, or an exponential's cofactor."""
+    functions = functions_of(polynomial, x)
+    outermost = [part for part in functions if not any(other != part and other.has(part) for other in functions)]
+    primitive = next((part for part in outermost if isinstance(part, _PRIMITIVES)), None)
+    if primitive is not None:
+        return powers_of(polynomial, primitive)[-1]
+    if not functions:
+        return sp.S.One
+    groups = grouped(polynomial, functions.__contains__)
+    monomial = min(groups, key=lambda each: (sp.count_ops(groups[each]), sp.count_ops(each), str(each)))
+    return monomial * groups[monomial]
