@@ -90,6 +90,6 @@ def _read(source: Source) -> tuple[str, dict[str, Any], Sequence[int]]:
         text = read_text(path)
         if path.suffix.lower() != ".tex":
             return name, toml_table(text), ()
-        from proofs_check.claims.tex import tex_table
+    from proofs_check.claims.tex import tex_table
 
-        return name, *tex_table(text, path.parent)
+    return name, *tex_table(name, text, path.parent)

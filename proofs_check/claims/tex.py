@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from proofs_check.claims.building import within
+from proofs_check.claims.building import preamble, within
 from proofs_check.claims.sources import BUNDLED, load_scope
 from symbolic.language.errors import InputError
 
 _TABLES = {"variable": "variables", "definition": "definitions", "latex": "latex"}
+_STRAY = "stray"
 _OF_A_CLAIM = ("id", "where", "ref", "note", "expect", "corrected", "slip")
 _SPELLINGS = {
     **dict.fromkeys(("variables", "var", "vars", "declare", "let"), "variable"),
@@ -39,12 +40,17 @@ class Directive:
     indent: int = 0
 
 
-def tex_table(text: str, folder: Path) -> tuple[dict[str, Any], list[int]]:
+def tex_table(name: str, text: str, folder: Path) -> tuple[dict[str, Any], list[int]]:
     """The table, and the line of each of its claims. `folder` is where a claim file is looked for."""
     paper = _Paper(folder)
     for directive in _directives(text):
-        with within(f"line {directive.line}"):
+        with within(f"{name}:{directive.line}"):
             paper.read(directive)
+    try:
+        preamble("", paper.tables)
+    except InputError as error:
+        line = paper.origins.get(error.context[0].partition("(")[0].strip()) if error.context else None
+        raise error.within(f"{name}:{line}" if line else name) from None
     return {**paper.tables, "claim": paper.claims}, paper.lines
 
 
@@ -88,10 +94,9 @@ def _started(line: int, comment: str, in_claim: bool) -> list[Directive]:
     key, value = _SPELLINGS.get(found["key"].lower(), found["key"].lower()), found["value"].strip()
     if key in _OF_A_CLAIM:
         # Away from a claim, "% note: ..." is the author's own remark. A stray condition is an error.
-        is_ours = in_claim or found["key"] in ("where", "expect", "corrected")
-        if is_ours and not in_claim:
-            remedy = "Put it on the line right after its `% claim:`."
-            raise InputError(f"`{key}` follows no claim", remedy).within(f"line {line}")
+        if not in_claim and found["key"] in ("where", "expect", "corrected"):
+            return [Directive(line, _STRAY, key)]
+        is_ours = in_claim
     else:
         is_plain = found["key"] in ("claim", "variable", "variables", "definition", "using")
         is_ours = key in ("claim", "using", *_TABLES) and (
@@ -128,9 +133,15 @@ class _Paper:
     redeclared: dict[str, str] = field(default_factory=dict)
     claims: list[dict[str, Any]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    # The line of each entry, by the label that an error gives it, as in "variable d".
+    origins: dict[str, int] = field(default_factory=dict)
+    line: int = 0
 
     def read(self, directive: Directive) -> None:
         key, value = directive.key, directive.value
+        self.line = directive.line
+        if key == _STRAY:
+            raise InputError(f"`{value}` follows no claim", "Put it on the line right after its `% claim:`.")
         if key == "claim":
             named = {"id": f"line-{directive.line}", "statement": _formula(value)}
             self.claims.append({**named, "variables": dict(self.redeclared)})
@@ -168,6 +179,7 @@ class _Paper:
         for name in map(str.strip, head.split(",")) if is_list else [head]:
             if key == "latex" or name not in table:
                 table[name] = value
+                self.origins[f"{key} {name.partition('(')[0].strip()}"] = self.line
             elif key == "variable":
                 self.redeclared[name] = value
             elif table[name] != value:

@@ -97,7 +97,7 @@ def _filled(latex: str, declaration: Declaration, notation: Notation) -> Box:
         # A product, such as the variance 1/d before I, needs no brackets in any of these templates.
         return replace(box, level=Level.ATOM) if box.level is Level.PRODUCT else box
 
-    return Filler(argument).fill(read_template(latex, ["#"] * len(arguments)), Style.TEXT)
+    return Filler(argument).fill(read_template(latex, ("#",) * len(arguments)), Style.TEXT)
 
 
 def _less_one(dimension: Node) -> Node:

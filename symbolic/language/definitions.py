@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from symbolic.language.errors import InputError
@@ -94,6 +95,7 @@ def checked_name(text: str) -> str:
     return name
 
 
+@lru_cache(maxsize=1024)
 def read_head(head: str) -> tuple[str, tuple[str, ...]]:
     """The name and the parameters of `k(x, y)`."""
     parts = re.fullmatch(r"([^()]*)(?:\(([^()]*)\)\s*)?", head)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from symbolic.language.definitions import Definitions
@@ -46,6 +47,7 @@ def value_of(variable: Variable, definitions: Definitions) -> Value:
     return Callee(variable, definitions) if isinstance(variable.domain, Functions) else variable
 
 
+@lru_cache(maxsize=4096)
 def spelled_out(name: str) -> str:
     """ρ as rho and μ0 as mu0, so that either spelling finds the other's declaration."""
     return "".join(_spelled_letter(letter) for letter in name)

@@ -43,7 +43,7 @@ def _read_table(
                 parameters = parameters or defined[name].parameters
             items = read_template(latex, parameters)
         except InputError as error:
-            raise error.within(f"the LaTeX of `{head}`") from None
+            raise error.within(f"latex {head}") from None
         template = Template(items, len(parameters), variadic and parameters[-1:] == ("rest",))
         templates.setdefault(spelled_out(name), []).append(template)
     return templates
@@ -64,7 +64,9 @@ class Notation:
         for name, definition in self._defined.items():
             if any(each.slots not in (0, len(definition.parameters)) for each in self._entries(name)):
                 remedy = f'Write the key as "{definition.head}".'
-                raise InputError(f"the LaTeX of `{name}` has the wrong number of parameters", remedy)
+                raise InputError("the symbol has the wrong number of parameters", remedy).within(
+                    f"latex {name}"
+                )
 
     def expanded(self) -> "Notation":
         """For trees whose definitions have been expanded, where a call is of the built-in function."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import TypeAlias
 
 from symbolic.language.errors import InputError
@@ -61,7 +62,8 @@ def has_slot(item: Item) -> bool:
     return isinstance(item, Slot)
 
 
-def read_template(latex: str, parameters: Sequence[str] = ()) -> Items:
+@lru_cache(maxsize=1024)
+def read_template(latex: str, parameters: tuple[str, ...] = ()) -> Items:
     """A parameter is written by its name or, if the name is needed as a letter, as #1, #2, ..."""
     latex = re.sub(r"^\$(.*)\$$", r"\1", latex.strip())
     if len(latex) > MAX_SYMBOL_CHARACTERS:
