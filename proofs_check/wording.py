@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -62,7 +63,7 @@ def details(result: Result) -> Iterator[str]:
     yield from lane_lines(result.lanes)
     if result.theorems:
         yield f"theorems used: {', '.join(result.theorems)}"
-    yield from (f"note: {note}" for note in (*result.notes, claim.note) if note)
+    yield from (visible(f"note: {note}") for note in (*result.notes, claim.note) if note)
 
 
 def heading(result: Result) -> str:
@@ -70,7 +71,7 @@ def heading(result: Result) -> str:
     if claim.file is None:
         return result.verdict
     ref = f" ({claim.ref})" if claim.ref else ""
-    return f"{claim.location}: {claim.id}{ref}: {verdict_text(result)}"
+    return visible(f"{claim.location}: {claim.id}{ref}: {verdict_text(result)}")
 
 
 def verdict_text(result: Result) -> str:
@@ -126,6 +127,11 @@ def derivation_remarks(derivation: Derivation) -> Iterator[str]:
     yield from (f"  {f'at {point}: ' if point else ''}{value}" for point, value in derivation.values)
     yield from lane_lines(derivation.lanes)
     yield from (f"note: {note}" for note in derivation.notes)
+
+
+def visible(text: str) -> str:
+    """A control character in a user's text is shown, so that a terminal does not obey it."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], text)
 
 
 def with_conditions(statement: str, where: Sequence[str]) -> str:

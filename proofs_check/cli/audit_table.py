@@ -3,7 +3,7 @@
 from proofs_check.auditing.audit import Audit, Trial
 from proofs_check.cli.output import console, print_table
 from proofs_check.results import Lane
-from proofs_check.wording import counted, heading, lane_lines, with_conditions
+from proofs_check.wording import counted, heading, lane_lines, visible, with_conditions
 
 
 def print_audit(audit: Audit) -> None:
@@ -36,7 +36,7 @@ def _described(trial: Trial) -> str:
     declared = [f"{names}: {law}" for names, law in trial.mutant.declared.items()]
     lines = (with_conditions(claim.statement, (*claim.where, *declared)), *lane_lines(trial.result.lanes))
     return "\n    ".join(
-        (f"  {claim.location}: {claim.id}, {trial.mutant.kind}: {trial.result.verdict}", *lines)
+        (visible(f"  {claim.location}: {claim.id}, {trial.mutant.kind}: {trial.result.verdict}"), *lines)
     )
 
 

@@ -45,7 +45,7 @@ def print_report(report: Report) -> None:
     titles = {file.name: file.title for file in report.files}
     for name, results in groupby(report, lambda result: result.claim.file or ""):
         title = f"{name}: {titles[name]}" if titles[name] else name
-        print_table(("claim", "verdict", "evidence"), map(_row, results), title)
+        print_table(("claim", "verdict", "evidence"), map(_row, results), wording.visible(title))
         out.print()
     out.print(wording.totals(report), style="bold")
 
@@ -56,4 +56,4 @@ def _row(result: Result) -> tuple[Text, Text, Text]:
     style = COLOURS[result.verdict] if result.expected else f"bold reverse {COLOURS[result.verdict]}"
     evidence = Text(result.summary)
     evidence.truncate(LONGEST_SUMMARY, overflow="ellipsis")
-    return Text(name), Text(wording.verdict_text(result), style), evidence
+    return Text(wording.visible(name)), Text(wording.verdict_text(result), style), evidence
