@@ -5,16 +5,27 @@ from typing import Any
 
 from numeric.sampled.function import dimension_variable, to_function
 from symbolic.language.substitution import free_variables
-from symbolic.language.tree import Name, Node, walk
+from symbolic.language.tree import Call, Functions, Name, Node, Variable, walk
 
 
 def to_numpy(formula: Node, written: Node) -> Callable[..., Any]:
-    """The arguments come in the order in which the user wrote them, whatever order the formula has.
+    return to_function(formula, arguments_of(formula, written))
+
+
+def arguments_of(formula: Node, written: Node) -> list[Variable]:
+    """The free variables in the order in which the user wrote them, whatever order the formula has.
 
     The dimension of a vector is read off its last axis, unless the user wrote it too.
     """
-    names = list(dict.fromkeys(node.name for node in walk(written) if isinstance(node, Name)))
     free = free_variables(formula)
+    functions = {each.name for each in free if isinstance(each.domain, Functions)}
+    names = [_name(node, functions) for node in walk(written)]
     dimensions = set(map(dimension_variable, free))
     named = sorted((each for each in free if each.name in names), key=lambda each: names.index(each.name))
-    return to_function(formula, [*named, *(each for each in free if each not in {*named, *dimensions})])
+    return [*named, *(each for each in free if each not in {*named, *dimensions})]
+
+
+def _name(node: Node, functions: set[str]) -> str | None:
+    if isinstance(node, Call) and node.function in functions:
+        return node.function
+    return node.name if isinstance(node, Name) else None

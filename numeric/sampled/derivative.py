@@ -4,16 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from numeric.sampled.refusals import NoRule
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables, substitute
 
 TWO = t.number(2)
 # The slope of abs: like sign, but without a value at 0 and without a derivative of its own.
 KINK = "kink"
-
-
-class NoRule(Exception):
-    """The formula cannot be evaluated on arrays. The message says why."""
 
 
 @lru_cache(maxsize=1024)

@@ -9,8 +9,9 @@ import math
 
 import numpy as np
 
-from numeric.sampled.derivative import KINK, NoRule
+from numeric.sampled.derivative import KINK
 from numeric.sampled.primitives import Array
+from numeric.sampled.refusals import NoRule
 from numeric.sampled.sobol import REPLICATES
 
 # The relative error that is put down to each operation in floats, and what an underflow may have lost.

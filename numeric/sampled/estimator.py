@@ -10,7 +10,6 @@ import numpy as np
 from flint import arb, ctx
 
 from numeric.precise.evaluator import Evaluator as PreciseEvaluator
-from numeric.sampled.derivative import NoRule
 from numeric.sampled.estimates import (
     ROUNDING,
     SMOOTH_ROOM,
@@ -25,6 +24,7 @@ from numeric.sampled.evaluator import Evaluator, Frame
 from numeric.sampled.integrand import Integrand, as_average
 from numeric.sampled.primitives import Array
 from numeric.sampled.probes import share_of_largest
+from numeric.sampled.refusals import NoRule, Suspect
 from numeric.sampled.screening import Screening, screen
 from numeric.sampled.sobol import BLOCK, REPLICATES, Sample
 from symbolic.language import tree as t
@@ -96,6 +96,8 @@ class Estimator(Evaluator):
 
     def divisor(self, tree: t.Node, frame: Frame) -> Array:
         value = super().divisor(tree, frame)
+        if value.ndim and centre(value) == 0:
+            raise Suspect("a divisor is an average that is zero at every sample")
         require_nonzero(value)
         return value
 

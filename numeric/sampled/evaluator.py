@@ -10,8 +10,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from numeric.sampled.derivative import KINK, NoRule, derivative_at
+from numeric.sampled.derivative import KINK, derivative_at
 from numeric.sampled.primitives import FUNCTIONS, Array, finite, power
+from numeric.sampled.refusals import NoRule
 from symbolic.language import tree as t
 from symbolic.language.judgement import Function, Point
 from symbolic.language.rational import COMPARISONS
@@ -230,7 +231,7 @@ class Evaluator:
                     still_open = still_open & ~(applies & undefined)
                     applies = applies & holds & ~undefined
             if np.any(applies):
-                result = np.where(applies, self.value(branch.value, frame), result)[()]
+                result = np.asarray(np.where(applies, self.value(branch.value, frame), result))[()]
             still_open = still_open & ~applies
         return result
 

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from numeric.precise import NoValue, Undefined, evaluate
-from numeric.precise.outcomes import Divergent
-from numeric.sampled.derivative import NoRule
+from numeric.precise import Divergent, NoValue, Undefined, evaluate
 from numeric.sampled.evaluator import Evaluator, Frame, signalling
 from numeric.sampled.primitives import Array
+from numeric.sampled.refusals import NoRule
 from symbolic.language import tree as t
 from symbolic.language.errors import InputError
-from symbolic.language.judgement import Point, Value
+from symbolic.language.judgement import Function, Point, Value
+from symbolic.language.points import kind
+from symbolic.language.rational import approximate
 from symbolic.language.substitution import free_variables
 
 FLOAT_DIGITS = 17
@@ -59,6 +60,18 @@ def point_of(arrays: dict[t.Variable, Array]) -> Point:
     return {variable: exactly(values) for variable, values in arrays.items()}
 
 
+def floats_of(variable: t.Variable, point: Point, dtype: str = "float64") -> Any:
+    """The variable's value as code takes it: an int, a NumPy float or vector, or a function of arrays."""
+    value = point[variable]
+    if isinstance(value, Function):
+        return to_function(value.body, [value.variable])
+    if isinstance(value, tuple):
+        return np.array([approximate(entry, {}) for entry in value], float).astype(dtype)
+    size = approximate(value, {})
+    assert size is not None
+    return int(size) if kind(variable) == "integer" else np.dtype(dtype).type(float(size))
+
+
 @dataclass(frozen=True)
 class _Formula:
     tree: t.Node
@@ -85,7 +98,7 @@ class _Formula:
         if len(arguments) > len(names) or set(named) != set(names[len(arguments) :]):
             raise TypeError(f"the formula takes the arguments ({', '.join(names)})")
         values = [*arguments, *(named[name] for name in names[len(arguments) :])]
-        arrays = {
+        arrays: dict[t.Variable, Array] = {
             each: np.asarray(value, float)[()] for each, value in zip(self.variables, values, strict=True)
         }
         for variable in filter(is_vector, self.variables):

@@ -3,9 +3,9 @@
 import operator
 from collections.abc import Callable
 
-from numeric.sampled.derivative import NoRule
 from numeric.sampled.evaluator import Evaluator, Frame
 from numeric.sampled.primitives import LARGEST_DEGREE, Array
+from numeric.sampled.refusals import NoRule
 from numeric.sampled.series import TERMS, accelerated
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables, substitute

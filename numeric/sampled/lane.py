@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from numeric.precise import Divergent, DivisionByZero, NoValue, Undefined
 from numeric.precise.comparison import Comparer
-from numeric.sampled.derivative import NoRule
 from numeric.sampled.estimator import Estimator, Workspace, holds_average
 from numeric.sampled.evaluator import signalling
 from numeric.sampled.reading import Reading, read
-from numeric.sampled.screening import Suspect
+from numeric.sampled.refusals import NoRule, Suspect
 from numeric.sampled.sobol import Sample
 from numeric.search.search import search
 from numeric.search.trial import Plan, Trial

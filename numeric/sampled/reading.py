@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from numeric.sampled.derivative import NoRule
 from numeric.sampled.estimates import centre, standard_error
 from numeric.sampled.estimator import Estimator
+from numeric.sampled.refusals import NoRule
 from symbolic.language import tree as t
 from symbolic.language.judgement import Point
 

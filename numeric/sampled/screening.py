@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb
 
 from numeric.precise import Divergent, Undefined, evaluate
-from numeric.sampled.derivative import KINK, NoRule
+from numeric.sampled.derivative import KINK
 from numeric.sampled.evaluator import Evaluator, Frame
 from numeric.sampled.function import point_of
 from numeric.sampled.integrand import Integrand
@@ -27,6 +27,7 @@ from numeric.sampled.probes import (
     tail_index,
     varies,
 )
+from numeric.sampled.refusals import NoRule, Suspect
 from numeric.sampled.rounding import rounding_error
 from numeric.sampled.series import accelerated, error_of, speeds_up
 from symbolic.language import tree as t
@@ -52,10 +53,6 @@ _RANGES = {
     "asin": (-1, 1),
     "acos": (-1, 1),
 }
-
-
-class Suspect(NoRule):
-    """The average may not exist, so other points must not be taken as support."""
 
 
 class Screening(NamedTuple):

@@ -100,5 +100,7 @@ class _Shell:
 def _may_take(variable: Variable, value: int) -> bool:
     """A quick test against constant bounds, which saves looking for values of the other variables."""
     assert isinstance(variable.domain, Interval)
-    lower, upper = (end and exact(end, {}) for end in (variable.domain.lower, variable.domain.upper))
+    lower, upper = (
+        None if end is None else exact(end, {}) for end in (variable.domain.lower, variable.domain.upper)
+    )
     return (lower is None or lower <= value) and (upper is None or value <= upper)

@@ -13,7 +13,7 @@ class Ledger:
     def __init__(self, proposition: Proposition, judge: Judge, plan: Plan) -> None:
         self.proposition = proposition
         self.plan = plan
-        self.space = Space(proposition, plan.largest_integer, plan.largest_dimension)
+        self.space = Space(proposition, plan.largest_integer, plan.largest_dimension, plan.largest_real)
         self.integers = [each for each in proposition.variables if kind(each) == "integer"]
         self.spent = 0.0
         self.failure: Failure | None = None

@@ -45,5 +45,6 @@ class Plan:
     draws: int = 30
     largest_integer: int = 10**6
     largest_dimension: int = 1000
+    largest_real: int = 10**6
     largest_drawn: int = 10**6
     second_look: float = 0

@@ -95,9 +95,13 @@ def origin(within: Span) -> int:
 _whole = lru_cache(maxsize=4096)(t.number)
 
 
-def reals(within: Span, critical: Sequence[Fraction], earlier: Sequence[t.Node]) -> list[t.Node]:
+def reals(
+    within: Span, critical: Sequence[Fraction], earlier: Sequence[t.Node], largest: int
+) -> list[t.Node]:
     """0, ±1, the ends, critical values with their neighbours, ties with other variables, and a spread."""
-    plain = [t.Number(Fraction(text)) for text in f"{_REALS} {_FAR_REALS}".split()]
+    plain = [
+        t.Number(value) for value in map(Fraction, f"{_REALS} {_FAR_REALS}".split()) if abs(value) <= largest
+    ]
     marks = sorted({*critical, *(Fraction(end).limit_denominator(10**30) for end in _finite(within))})
     between = [(low + high) / 2 for low, high in pairwise(marks)]
     beside = [
@@ -208,9 +212,10 @@ def _family() -> tuple[Value, ...]:
     bodies = (
         u,
         t.Add((cube, square, t.Negative(u), t.ONE)),
+        t.Call("sin", (shifted,)),
         t.ONE,
         square,
-        t.Call("sin", (shifted,)),
+        t.ZERO,
         cube,
         t.Call("tanh", (shifted,)),
         t.Call("exp", (t.Negative(square),)),

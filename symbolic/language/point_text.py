@@ -38,6 +38,6 @@ def _json(value: Value) -> Json:
     if isinstance(value, tuple):
         return [_json(coordinate) for coordinate in value]
     size = approximate(value, {}) if isinstance(value, Node) else None
-    if size is None or abs(size) > sys.float_info.max:
+    if size is None or not -sys.float_info.max <= size <= sys.float_info.max:
         return value_text(value)
     return int(size) if size == int(size) else float(size)

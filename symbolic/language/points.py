@@ -30,10 +30,17 @@ def edge_points(
 class Space:
     """The domain of a proposition. Every point that it gives lies in the variables' declared domains."""
 
-    def __init__(self, proposition: Proposition, largest_integer: int = 10**6, largest_dimension: int = 1000):
+    def __init__(
+        self,
+        proposition: Proposition,
+        largest_integer: int = 10**6,
+        largest_dimension: int = 1000,
+        largest_real: int = 10**6,
+    ) -> None:
         self.variables = proposition.variables
         self.largest_integer = largest_integer
         self.largest_dimension = largest_dimension
+        self.largest_real = largest_real
         self._conditions = {each: self._ending_at(each, proposition.where) for each in self.variables}
         self._constant = [each for each in proposition.where if not self._used(each)]
         critical = list(dict.fromkeys(_critical(proposition)))[:40]
@@ -113,16 +120,16 @@ class Space:
 
     def _inputs_of(self, variable: t.Variable) -> list[t.Variable]:
         used = self._used(t.Add((variable.domain, *self._critical[variable])))
-        tied = self._peers(variable)[-1:] if kind(variable) == "real" else []
+        tied = self.peers(variable)[-1:] if kind(variable) == "real" else []
         return [each for each in (*used, *tied) if each != variable]
 
-    def _peers(self, variable: t.Variable) -> list[t.Variable]:
+    def peers(self, variable: t.Variable) -> list[t.Variable]:
         """The earlier variables of the same kind."""
         earlier = self.variables[: self.variables.index(variable)]
         return [each for each in earlier if kind(each) == kind(variable)]
 
     def _listed(self, variable: t.Variable, point: Point) -> Sequence[Value]:
-        domain, peers = variable.domain, self._peers(variable)
+        domain, peers = variable.domain, self.peers(variable)
         if isinstance(domain, t.Vectors | t.Sphere):
             size = dimension_of(domain, point)
             radius = radius_of(domain, point)
@@ -137,7 +144,9 @@ class Space:
         critical = [root for root in roots if root is not None]
         if domain.integer:
             return candidates.integers(within, critical, self.largest_integer)
-        return candidates.reals(within, critical, [closed(each, point) for each in peers[-1:]])
+        return candidates.reals(
+            within, critical, [closed(each, point) for each in peers[-1:]], self.largest_real
+        )
 
     def _generic_first(self, variable: t.Variable, point: Point) -> list[Value]:
         """Values at which an error is least likely to vanish: not 0 or 1, and unlike the other variables'."""

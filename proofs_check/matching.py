@@ -1,0 +1,215 @@
+"""Looks for the simplest input at which a user's function and a formula differ."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from numeric.precise import Divergent, NoValue, Undefined, evaluate
+from numeric.sampled.function import floats_of, point_of
+from numeric.search.ledger import Ledger
+from numeric.search.shrink import shrink
+from numeric.search.strategies import find_point
+from numeric.search.trial import Plan, Trial
+from symbolic.language import tree as t
+from symbolic.language.errors import InputError
+from symbolic.language.judgement import Failure, Point, Proposition
+from symbolic.language.point_text import point_text
+from symbolic.language.points import Space, kind
+from symbolic.language.rational import exact
+
+DIGITS = 17
+# The precision of each type of float, and its largest number.
+_FLOATS = {
+    "float64": (2.0**-52, 1.7e308),
+    "float32": (2.0**-23, 3.4e38),
+    "float16": (2.0**-10, 65504.0),
+    "bfloat16": (2.0**-7, 3.3e38),
+}
+# The arc cosine of a rounded 1 is off by the root of the precision, and correct code may contain it.
+ROOTS_OF_PRECISION = 4
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    dtype: str
+    rtol: float | None
+    atol: float | None
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    point: Point
+    outcome: str
+    expected: Any
+    error: Exception | None = None
+
+    def text(self, name: str, formula: str, arguments: Sequence[t.Variable], dtype: str, seed: int) -> str:
+        passed = ", ".join(_source(each, self.point, dtype) for each in arguments)
+        lines = [
+            f"{name} does not match {formula}" + (f" at {point_text(self.point)}" if self.point else ""),
+            f"  {name}({passed}) {self.outcome}",
+            f"  the formula gives {self.expected.tolist()}",
+            f"  (seed={seed} repeats this run)",
+        ]
+        if isinstance(self.error, TypeError):
+            lines.append("  For a PyTorch function, pass convert=torch.tensor.")
+        return "\n".join(lines)
+
+
+def _source(variable: t.Variable, point: Point, dtype: str) -> str:
+    """A value as one would type it, to the last digit."""
+    if kind(variable) == "function":
+        return variable.name
+    value = floats_of(variable, point, dtype)
+    if kind(variable) == "vector":
+        return f"np.array([{', '.join(map(str, value))}]{'' if dtype == 'float64' else f', np.{dtype}'})"
+    return str(value)
+
+
+@dataclass
+class Matcher:
+    """`passed` gives the function's arguments at a point. `index` runs over the components of a vector."""
+
+    function: Callable[..., Any]
+    passed: Callable[[Point], list[Any]]
+    formula: t.Node
+    index: t.Variable | None
+    space: Space
+    tolerance: Tolerance
+
+    def search(
+        self, proposition: Proposition, includes: Callable[[Point], bool], examples: int, seed: int
+    ) -> Mismatch | None:
+        mismatches: dict[tuple[object, ...], Mismatch] = {}
+
+        def judge(point: Point) -> Trial:
+            try:
+                if not includes(point):
+                    return Trial("outside")
+                if (mismatch := self._compare(point)) is None:
+                    return Trial("holds")
+            except NoValue as error:
+                return Trial(
+                    "outside" if isinstance(error, Undefined | Divergent) else "unknown", reason=str(error)
+                )
+            mismatches[tuple(point.values())] = mismatch
+            return Trial("fails", Failure("false", point, 0))
+
+        plan = Plan(
+            3 * examples, largest_integer=self.space.largest_integer, largest_real=self.space.largest_real
+        )
+        ledger = Ledger(proposition, judge, plan)
+        any(ledger.trial(point).failure for point in islice(self.space.edges(), examples))
+        if ledger.failure is None and ledger.entries("holds", "outside") and self.space.variables:
+            found = find_point(
+                self.space, lambda point: ledger.trial(point).outcome == "fails", examples, seed
+            )
+            ledger.failure = None if found is None else ledger.trial(found).failure
+        if ledger.failure is not None:
+            return mismatches[tuple(shrink(ledger, ledger.failure).point.values())]
+        _require_comparisons(ledger)
+        return None
+
+    def _compare(self, point: Point) -> Mismatch | None:
+        """Raises NoValue where the formula has none that the floats could hold."""
+        expected = self._value(point)
+        _require_range(expected, self.tolerance.dtype)
+        arguments = self.passed(point)
+        try:
+            # A NaN that the function goes on to discard is no fault, whatever pytest makes of warnings.
+            with np.errstate(all="ignore"):
+                result = self.function(*arguments)
+        except Exception as error:
+            return Mismatch(point, f"raised {type(error).__name__}: {error}", expected, error)
+        found = _numbers(result)
+        if found is None or found.size != expected.size:
+            wanted = "one real number" if self.index is None else f"{expected.size} real numbers"
+            return Mismatch(point, f"returned {result!r}, which is not {wanted}", expected)
+        found = found.reshape(expected.shape)
+        dtype = _coarsest(self.tolerance.dtype, str(getattr(result, "dtype", "")).rpartition(".")[2])
+        _require_range(expected, dtype)
+        rtol, atol = self.tolerance.rtol, self.tolerance.atol
+        rtol = ROOTS_OF_PRECISION * math.sqrt(_FLOATS[dtype][0]) if rtol is None else rtol
+        if np.allclose(found, expected, rtol, atol or 0):
+            return None
+        atol = rtol * self._ordinary_size(point, expected) if atol is None else atol
+        if any(
+            np.allclose(found, each, rtol, atol)
+            for each in (expected, *self._value_if_any(_rounded(point, dtype)))
+        ):
+            return None
+        allowed = atol + rtol * np.abs(expected).max()
+        return Mismatch(point, f"returned {found.tolist()}, with a tolerance of {allowed:.2g}", expected)
+
+    def _value(self, point: Point) -> Any:
+        if self.index is None:
+            return np.float64(float(arb(evaluate(self.formula, point, DIGITS))))
+        assert isinstance(self.index.domain, t.Interval) and self.index.domain.upper is not None
+        places = range(1, int(exact(self.index.domain.upper, point) or 0) + 1)
+        components = (
+            evaluate(self.formula, {**point, self.index: t.number(each)}, DIGITS) for each in places
+        )
+        return np.array([float(arb(each)) for each in components])
+
+    def _value_if_any(self, point: Point) -> list[Any]:
+        try:
+            return [self._value(point)]
+        except NoValue:
+            return []
+
+    def _ordinary_size(self, point: Point, expected: Any) -> float:
+        """Where the formula passes through zero, rounding is relative to its size elsewhere.
+
+        That is at the same integers, functions and lengths of vectors, with generic reals and directions.
+        """
+        kept = {each: value for each, value in point.items() if kind(each) in ("integer", "function")}
+        generic = dict(self.space.completed(kept) or point)
+        for vector in (each for each in point if isinstance(each.domain, t.Vectors)):
+            direction = floats_of(vector, generic) / np.linalg.norm(floats_of(vector, generic))
+            generic.update(point_of({vector: np.linalg.norm(floats_of(vector, point)) * direction}))
+        sizes = (float(np.abs(each).max()) for each in (expected, *self._value_if_any(generic)))
+        return max(filter(math.isfinite, sizes))
+
+
+def _numbers(result: Any) -> Any:
+    """`tolist` is what the arrays of NumPy, JAX and PyTorch share, on any device and with any gradient."""
+    try:
+        return np.array(result.tolist() if hasattr(result, "tolist") else result).astype(
+            float, casting="safe"
+        )
+    except (TypeError, ValueError):
+        return None
+
+
+def _coarsest(*names: str) -> str:
+    return max((name for name in names if name in _FLOATS), key=lambda name: _FLOATS[name][0])
+
+
+def _require_range(expected: Any, dtype: str) -> None:
+    if not (np.abs(expected) < _FLOATS[dtype][1]).all():
+        raise Undefined(f"the formula's value is beyond the range of {dtype}")
+
+
+def _rounded(point: Point, dtype: str) -> Point:
+    """The point that the function saw. Near a pole or a jump, the formula's value there is another."""
+    inexact = [each for each in point if kind(each) in ("real", "vector")]
+    held_as = "float32" if dtype == "bfloat16" else dtype
+    return {**point, **point_of({each: floats_of(each, point, held_as) for each in inexact})}
+
+
+def _require_comparisons(ledger: Ledger) -> None:
+    """A test that compared next to nothing must not pass."""
+    held, unknown = ledger.entries("holds"), ledger.entries("unknown")
+    if len(held) <= len(unknown) / 4:
+        reasons = Counter(trial.reason for _, trial in unknown or ledger.entries("outside") if trial.reason)
+        reason = reasons.most_common(1)[0][0] if reasons else "no point that meets the conditions was found"
+        raise InputError(
+            f"the formula could be evaluated at {len(held)} points only: {reason}",
+            "Test against a closed form of it, or narrow the domains.",
+        )

@@ -1,0 +1,137 @@
+"""Regression tests of your own code against a formula: `assert_matches`, and the strategy `points`."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+from numeric.precise.comparison import Comparer
+from numeric.sampled.function import floats_of
+from numeric.search import strategies
+from proofs_check.claims.building import check_domain, with_variables
+from proofs_check.claims.sources import Source, load_scope
+from proofs_check.defaults import SEED
+from proofs_check.exporting import arguments_of
+from proofs_check.matching import Matcher, Tolerance
+from symbolic.language import tree as t
+from symbolic.language.errors import InputError
+from symbolic.language.judgement import Point, Proposition
+from symbolic.language.points import Space
+from symbolic.language.scope import Scope
+from symbolic.language.substitution import free_variables
+
+__all__ = ["assert_matches", "points"]
+
+LARGEST_INTEGER, LARGEST_REAL = 20, 1000
+
+
+def points(
+    variables: Mapping[str, str] | str,
+    *,
+    where: str | Iterable[str] = (),
+    using: Source | None = None,
+    largest: int = LARGEST_INTEGER,
+) -> st.SearchStrategy[dict[str, Any]]:
+    """A Hypothesis strategy for values of variables, by name: ints, floats, NumPy vectors and functions.
+
+    `variables` declares them, as in {"d": "integer >= 2", "x": "vector(d)"}, or names some of `using`, as in
+    "x, y". Bounds, ties and parallel vectors come often. No integer is further than `largest` from its
+    simplest value.
+    """
+    listed = [variables] if isinstance(variables, str) else variables
+    scope = _scope(None if isinstance(variables, str) else variables, using)
+    wanted = [scope.variable(name.strip()) for names in listed for name in names.split(",")]
+    domain = _Domain.of(scope, wanted, where, largest)
+    drawn = strategies.points(domain.space, lambda count: st.integers(0, count - 1))
+    allowed = drawn.filter(lambda point: point is not None and domain.includes(point))
+    return allowed.map(_by_name)
+
+
+def _by_name(point: Point | None) -> dict[str, Any]:
+    assert point is not None
+    return {variable.name: floats_of(variable, point) for variable in point}
+
+
+def assert_matches(
+    function: Callable[..., Any],
+    formula: str,
+    variables: Mapping[str, str] | None = None,
+    *,
+    where: str | Iterable[str] = (),
+    using: Source | None = None,
+    convert: Callable[[Any], Any] | None = None,
+    dtype: str = "float64",
+    rtol: float | None = None,
+    atol: float | None = None,
+    examples: int = 100,
+    largest: int = LARGEST_INTEGER,
+    seed: int = SEED,
+) -> None:
+    """Raises AssertionError, with the simplest input found, unless `function` computes `formula`.
+
+    It is passed the free variables in order of appearance: an integer as an int, a real or a vector as a
+    NumPy value of `dtype`, through `convert` (such as torch.tensor) if that is given. It is tried on
+    `examples` edges and as many Hypothesis draws, wherever the formula is defined.
+
+    The tolerance is `rtol` times the formula's value, plus `atol`. By default these are four times the root
+    of the precision of the floats, and that share of the formula's size at ordinary inputs.
+    """
+    __tracebackhide__ = True
+    if dtype not in ("float16", "float32", "float64"):
+        raise InputError(f"unknown dtype {dtype!r}", 'Pass "float64", "float32" or "float16".')
+    if examples < 1 or not all(0 <= (bound or 0) < math.inf for bound in (rtol, atol)):
+        raise InputError("`examples` must be positive, and `rtol` and `atol` finite and not negative")
+    scope = _scope(variables, using)
+    tree = scope.expression(formula)
+    # A vector is resolved to its component at an index that nobody declared.
+    index = next((each for each in free_variables(tree) if scope.declaration(each.name) is None), None)
+    arguments = [each for each in arguments_of(tree, scope.parse_expression(formula)) if each != index]
+    domain = _Domain.of(scope, [each for each in free_variables(tree) if each != index], where, largest, tree)
+
+    def passed(point: Point) -> list[Any]:
+        values = [floats_of(each, point, dtype) for each in arguments]
+        return [
+            convert(each) if convert and isinstance(each, np.ndarray | np.generic) else each
+            for each in values
+        ]
+
+    matcher = Matcher(function, passed, tree, index, domain.space, Tolerance(dtype, rtol, atol))
+    if mismatch := matcher.search(domain.proposition, domain.includes, examples, seed):
+        name = getattr(function, "__name__", "the function")
+        raise AssertionError(mismatch.text(name, formula, arguments, dtype, seed)) from mismatch.error
+
+
+def _scope(variables: Mapping[str, str] | None, using: Source | None) -> Scope:
+    return with_variables(load_scope(using), variables).scope
+
+
+@dataclass(frozen=True)
+class _Domain:
+    proposition: Proposition
+    space: Space
+
+    @staticmethod
+    def of(
+        scope: Scope,
+        variables: list[t.Variable],
+        where: str | Iterable[str],
+        largest: int,
+        tree: t.Node = t.ZERO,
+    ) -> "_Domain":
+        """The kinks and poles of `tree` count as edges."""
+        if largest < 1:
+            raise InputError("`largest` must be positive")
+        texts = [where] if isinstance(where, str) else list(where)
+        conditions = scope.conditions(texts, *variables)
+        proposition = Proposition(
+            (t.Relation(tree, "==", t.ZERO),), free_variables(*variables, *conditions), conditions
+        )
+        check_domain(proposition, texts)
+        return _Domain(proposition, Space(proposition, largest, largest_real=LARGEST_REAL))
+
+    def includes(self, point: Point) -> bool:
+        comparer = Comparer(digits=20)
+        return all(comparer.judge(each, point).outcome == "holds" for each in self.proposition.where)
