@@ -23,7 +23,9 @@ def is_nonzero(divisor: Expr, context: Context) -> bool:
     if knows(divisor, NONZERO, context):
         return True
     constant, factors = factor_list(normal(divisor, context))
-    return constant != 0 and all(_factor_is_nonzero(factor, context) for factor, power in factors if power > 0)
+    return constant != 0 and all(
+        _factor_is_nonzero(factor, context) for factor, power in factors if power > 0
+    )
 
 
 def _factor_is_nonzero(factor: Expr, context: Context) -> bool:
@@ -42,7 +44,9 @@ def _factor_is_nonzero(factor: Expr, context: Context) -> bool:
 
 def is_real_power(base: Expr, exponent: Expr, context: Context) -> bool:
     """The base is not negative, or the exponent is an integer."""
-    return bool(integrality(exponent)) or has_sign(base, NONNEGATIVE, context) or is_integer(exponent, context)
+    return (
+        bool(integrality(exponent)) or has_sign(base, NONNEGATIVE, context) or is_integer(exponent, context)
+    )
 
 
 def is_finite_power(base: Expr, exponent: Expr, context: Context) -> bool:
@@ -54,12 +58,16 @@ def is_finite_power(base: Expr, exponent: Expr, context: Context) -> bool:
 
 def is_positive(expr: Expr, context: Context) -> bool:
     """Almost everywhere in the integrated symbols."""
-    return knows(expr, POSITIVE, context) or (has_sign(expr, NONNEGATIVE, context) and is_nonzero(expr, context))
+    return knows(expr, POSITIVE, context) or (
+        has_sign(expr, NONNEGATIVE, context) and is_nonzero(expr, context)
+    )
 
 
 def require_defined(expr: Expr, context: Context) -> Expr:
     """Returns a rule's result once it is seen to have a value throughout the context."""
-    if expr.has(sp.nan, sp.zoo, sp.I, sp.oo, -sp.oo) and outer_atoms(expr, type(sp.nan), type(sp.zoo), type(sp.I)):
+    if expr.has(sp.nan, sp.zoo, sp.I, sp.oo, -sp.oo) and outer_atoms(
+        expr, type(sp.nan), type(sp.zoo), type(sp.I)
+    ):
         raise Stuck("a step has no real value")
     for part in outer_atoms(expr, sp.Pow, sp.log, sp.gamma, sp.asin, sp.acos):
         try:

@@ -84,7 +84,9 @@ class Field:
             raise Stuck("a step divides by zero")
         return cancelled(*lowered)
 
-    def _lowered(self, polynomial: Polynomial, place: int, degree: int, replacement: Polynomial) -> Polynomial:
+    def _lowered(
+        self, polynomial: Polynomial, place: int, degree: int, replacement: Polynomial
+    ) -> Polynomial:
         if polynomial.degrees()[place] < degree:
             return polynomial
         groups: dict[int, dict[tuple[int, ...], Any]] = {}
@@ -99,12 +101,17 @@ class Field:
         parts = [(values or {}).get(each, each) for each in self.generators]
         return sp.Add(
             *(
-                sp.Mul(rational(coefficient), *(part ** int(n) for part, n in zip(parts, powers, strict=False) if n))
+                sp.Mul(
+                    rational(coefficient),
+                    *(part ** int(n) for part, n in zip(parts, powers, strict=False) if n),
+                )
                 for powers, coefficient in polynomial.terms()
             )
         )
 
-    def factors(self, ratio: Ratio, values: Mapping[Expr, Expr] | None = None) -> tuple[Expr, list[tuple[Expr, int]]]:
+    def factors(
+        self, ratio: Ratio, values: Mapping[Expr, Expr] | None = None
+    ) -> tuple[Expr, list[tuple[Expr, int]]]:
         """A rational constant, and the factors with their exponents: irreducible, unless they are huge."""
         constant, found = sp.S.One, []
         for polynomial, direction in zip(ratio, (1, -1), strict=True):

@@ -104,7 +104,11 @@ def replace_generators(expr: Expr, values: dict[Expr, Expr]) -> Expr:
         return values[expr]
     if expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Integer):
         parts = [replace_generators(part, values) for part in expr.args]
-        return expr.func(*parts) if any(new is not old for new, old in zip(parts, expr.args, strict=True)) else expr
+        return (
+            expr.func(*parts)
+            if any(new is not old for new, old in zip(parts, expr.args, strict=True))
+            else expr
+        )
     return expr
 
 
@@ -152,7 +156,9 @@ def _multiplications(atoms: list[Expr]) -> dict[Expr, Expr]:
 
 def rational_gcd(numbers: Iterable[Expr]) -> Expr:
     numbers = list(numbers)
-    return sp.Rational(math.gcd(*(int(each.p) for each in numbers)), math.lcm(*(int(each.q) for each in numbers)))
+    return sp.Rational(
+        math.gcd(*(int(each.p) for each in numbers)), math.lcm(*(int(each.q) for each in numbers))
+    )
 
 
 def _shifts(atoms: list[Expr]) -> dict[Expr, Expr]:

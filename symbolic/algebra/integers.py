@@ -29,7 +29,9 @@ def integrality(expr: Expr) -> bool | None:
     if modulus ** len(symbols) > _MAX_RESIDUES:
         return None
     residues = product(map(sp.Integer, range(modulus)), repeat=len(symbols))
-    answers = {bool(fractional.xreplace(dict(zip(symbols, each, strict=True))).is_Integer) for each in residues}
+    answers = {
+        bool(fractional.xreplace(dict(zip(symbols, each, strict=True))).is_Integer) for each in residues
+    }
     return answers.pop() if len(answers) == 1 else None
 
 

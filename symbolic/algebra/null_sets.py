@@ -43,7 +43,9 @@ def _independent(parts: set[Expr], context: Context) -> bool:
     if not all(part.is_Symbol or isinstance(part, Cosine | Length) for part in parts):
         return False
     cosines = [part for part in parts if isinstance(part, Cosine)]
-    if len(parts) == len(cosines) == 1 and knows(context.dimensions[cosines[0].args[0]] - 2, NONNEGATIVE, context):
+    if len(parts) == len(cosines) == 1 and knows(
+        context.dimensions[cosines[0].args[0]] - 2, NONNEGATIVE, context
+    ):
         return True
     directions = {side for cosine in cosines for side in cosine.args}
     indices = [side.args[0] for side in directions if isinstance(side, Unit)]
@@ -61,6 +63,8 @@ def _analytic(expr: Expr) -> bool:
         return all(map(_analytic, expr.args))
     if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
         return _analytic(expr.base)
-    if isinstance(expr, sp.log | sp.asin | sp.acos) or (expr.is_Pow and expr.exp.is_Rational and expr.exp.q > 1):
+    if isinstance(expr, sp.log | sp.asin | sp.acos) or (
+        expr.is_Pow and expr.exp.is_Rational and expr.exp.q > 1
+    ):
         return bool(expr.args[0].as_coeff_Add()[1].as_coeff_Mul()[1].is_Symbol)
     return False

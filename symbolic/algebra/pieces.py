@@ -58,7 +58,9 @@ def delta(gap: Expr, context: Context) -> Expr:
         return sp.S.One
     if integrality(gap) is False or almost_never_zero(gap, context):
         return sp.S.Zero
-    vanishing = [factor for factor, power in factor_list(gap)[1] if power > 0 and not knows(factor, NONZERO, context)]
+    vanishing = [
+        factor for factor, power in factor_list(gap)[1] if power > 0 and not knows(factor, NONZERO, context)
+    ]
     return Delta(sp.Mul(*vanishing))
 
 

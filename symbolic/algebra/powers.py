@@ -98,9 +98,13 @@ class Generators:
         # A radicand comes before those inside it, as the relations are applied in this order.
         for base in sorted(exponents, key=lambda each: (-sp.count_ops(each), sp.default_sort_key(each))):
             powers[base] = self._powers_of(base, sorted(exponents[base], key=sp.default_sort_key))
-        self._marks = {atom: sp.Mul(*(powers[base][e] for base, e in parts)) for atom, parts in factors.items()}
+        self._marks = {
+            atom: sp.Mul(*(powers[base][e] for base, e in parts)) for atom, parts in factors.items()
+        }
         self.expr = self._marked(expr)
-        self.relations = [(generator, degree, self._marked(value)) for generator, degree, value in self.relations]
+        self.relations = [
+            (generator, degree, self._marked(value)) for generator, degree, value in self.relations
+        ]
         self._relate_functions()
 
     def _collect(self, expr: Expr) -> dict[Expr, Factors]:
@@ -110,7 +114,9 @@ class Generators:
             for atom in generators(pending.pop()):
                 if is_power(atom) and atom not in found:
                     base, exponent = atom.as_base_exp() if not atom.is_Pow else atom.args
-                    found[atom] = [(base, exponent)] if base == sp.E else _distributed(base, exponent, self._context)
+                    found[atom] = (
+                        [(base, exponent)] if base == sp.E else _distributed(base, exponent, self._context)
+                    )
                     pending += [factor for factor, _ in found[atom] if factor != sp.E]
         return found
 
@@ -139,7 +145,9 @@ class Generators:
                 multiples[monomial].append(multiple)
         units = {monomial: self._unit(base, monomial, multiples[monomial]) for monomial in multiples}
         return {
-            exponent: sp.Mul(*(units[monomial][0] ** (n / units[monomial][1]) for monomial, n in each.items()))
+            exponent: sp.Mul(
+                *(units[monomial][0] ** (n / units[monomial][1]) for monomial, n in each.items())
+            )
             for exponent, each in terms.items()
         }
 
@@ -149,7 +157,9 @@ class Generators:
             return True
         parts = [monomial * multiple for monomial, multiple in terms.items()]
         real = knows(base, NONNEGATIVE, context) or all(integrality(part) for part in parts)
-        return real and (almost_never_zero(base, context) or all(knows(part, NONNEGATIVE, context) for part in parts))
+        return real and (
+            almost_never_zero(base, context) or all(knows(part, NONNEGATIVE, context) for part in parts)
+        )
 
     def _unit(self, base: Expr, monomial: Expr, multiples: list[Expr]) -> tuple[Expr, Expr]:
         """A generator base^(unit * monomial) of which these multiples are whole powers, and the unit."""

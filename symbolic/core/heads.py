@@ -206,6 +206,17 @@ class Iteration(Inert):
     """(image, u, count, start)."""
 
 
+# These two occur in the records of a derivation only.
+
+
+class Averaged(Head):
+    """(body, *variables)."""
+
+
+class Differentiated(Head):
+    """(body, variable, order)."""
+
+
 def depends(expr: Expr, *symbols: Symbol) -> bool:
     return not expr.free_symbols.isdisjoint(symbols)
 

@@ -1,0 +1,237 @@
+"""Means of functions of jointly Gaussian variables.
+
+Every rule takes a product that is absolutely integrable, or else never negative.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import sympy as sp
+
+from symbolic.algebra.definedness import is_nonzero, require_defined
+from symbolic.algebra.fractions import monomials
+from symbolic.algebra.normal_form import normal
+from symbolic.averages import quadrants, stein, tilting
+from symbolic.averages.covariance import Covariance, in_forms
+from symbolic.averages.growth import is_tame
+from symbolic.averages.laws import Law, declared, no_cases_on
+from symbolic.core.context import Context
+from symbolic.core.heads import Arbitrary, Expr, Hermite, Integration, NormalMean, Step, Symbol, depends
+from symbolic.core.stops import Divergent, Stuck, Undefined
+from symbolic.integrals.integral import integrate
+
+
+def gaussian_mean(monomial: Expr, covariance: Covariance, context: Context) -> Expr:
+    covariance = covariance.among(monomial)
+    if not covariance.symbols:
+        return monomial
+    if (degrees := covariance.degrees(monomial)) is not None:
+        context.record("moments of Gaussian variables", theorem="Isserlis' theorem")
+        return covariance.moment(degrees)
+    if len(blocks := _independent_blocks(monomial, covariance)) > 1:
+        return product_of_means(
+            [partial(gaussian_mean, block, covariance, context) for block in blocks], context
+        )
+    with no_cases_on(*covariance.symbols):
+        if _is_tame(monomial, covariance, context):
+            for rule in (
+                tilting.by_change_of_measure,
+                tilting.by_characteristic_function,
+                _by_latent_variables,
+            ):
+                if (
+                    value := attempted(partial(rule, monomial, covariance, context, termwise), context)
+                ) is not None:
+                    return value
+        return _by_forms(monomial, covariance, context)
+
+
+def attempted(rule: Callable[[], Expr], context: Context) -> Expr:
+    """None where the rule does not apply."""
+    try:
+        with context.attempt():
+            return rule()
+    except Undefined:
+        raise
+    except Stuck:
+        return None
+
+
+def termwise(expr: Expr, covariance: Covariance, context: Context) -> Expr:
+    """The mean of a sum of tame products."""
+    with no_cases_on(*covariance.symbols):
+        terms = monomials(normal(expr, _inside(covariance, context)), *covariance.symbols)
+    if len(terms) > 1 and not all(_is_tame(term, covariance, context) for term in terms):
+        raise Stuck("the terms of the average are not known to converge one by one", expr)
+    return sp.Add(
+        *(factor * gaussian_mean(term, covariance, context) for term, factor in terms.items() if factor != 0)
+    )
+
+
+def _inside(covariance: Covariance, context: Context) -> Context:
+    """The symbols may be tied, or be 0. So they are not declared as integrated, which would say otherwise."""
+    key = ("among", *covariance.symbols)
+    if key not in context.memo:
+        inner = context
+        for symbol in covariance.symbols:
+            inner = inner.declaring(symbol, "bound")
+        context.memo[key] = inner
+    kept: Context = context.memo[key]
+    return kept
+
+
+def _is_tame(monomial: Expr, covariance: Covariance, context: Context) -> bool:
+    return is_tame(monomial, dict.fromkeys(covariance.symbols, Law("normal")), _inside(covariance, context))
+
+
+def _independent_blocks(monomial: Expr, covariance: Covariance) -> list[Expr]:
+    blocks: list[Expr] = []
+    for factor in sp.Mul.make_args(monomial):
+        own = covariance.among(factor).symbols
+        tied = [
+            block
+            for block in blocks
+            if any(
+                a == b or covariance.entries[a, b] != 0 for a in own for b in covariance.among(block).symbols
+            )
+        ]
+        blocks = [*(block for block in blocks if block not in tied), sp.Mul(factor, *tied)]
+    return blocks
+
+
+def product_of_means(means: list[Callable[[], Expr]], context: Context) -> Expr:
+    """Of independent factors. One that diverges makes the product diverge, unless another is 0."""
+    values, divergent = [], None
+    for mean in means:
+        try:
+            values.append(mean())
+        except Divergent as error:
+            divergent = error
+    if divergent is None:
+        return sp.Mul(*values)
+    if all(is_nonzero(value, context) for value in values):
+        raise divergent
+    return sp.S.Zero
+
+
+def _by_latent_variables(
+    monomial: Expr, covariance: Covariance, context: Context, mean: tilting.GaussianMean
+) -> Expr:
+    """erf(u) is the mean of sign(sqrt(2) u - w) over a new standard normal w."""
+    lifted, wider = sp.S.One, covariance
+    for factor in sp.Mul.make_args(monomial):
+        base, power = factor.as_base_exp()
+        if isinstance(base, sp.erf) and power in (1, 2) and covariance.line(base.args[0]) is not None:
+            for _ in range(power):
+                latent = sp.Dummy("w", real=True)
+                wider = wider.with_independent(latent)
+                lifted *= 2 * Step(sp.sqrt(2) * base.args[0] - latent) - 1
+        else:
+            lifted *= factor
+    if wider is covariance:
+        raise Stuck("there is no error function")
+    value = mean(lifted, wider, context)
+    if value.has(Integration, NormalMean):
+        raise Stuck("the latent variables lead to no closed form")
+    context.record("write erf as the mean of a sign")
+    return value
+
+
+def _by_forms(monomial: Expr, covariance: Covariance, context: Context) -> Expr:
+    """Names the linear forms on which the factors that are no polynomial depend, and counts them."""
+    polynomial, rest = covariance.split(monomial)
+    rest, forms = in_forms(rest, covariance)
+    polynomial = polynomial.xreplace({form: name for name, form in forms.items() if form.is_Symbol})
+    covariance = covariance.with_forms(forms, context).among(polynomial * sp.Add(*forms))
+    for name in forms:
+        if not is_nonzero(covariance.entries[name, name], context):
+            return _without(name, polynomial * rest, covariance, context)
+    if len(forms) > 1:
+        for rule in (quadrants.by_quadrants, quadrants.by_orthant, _by_hermite_projection):
+            if (
+                value := attempted(partial(rule, polynomial, rest, list(forms), covariance, context), context)
+            ) is not None:
+                return value
+    if rest.has(Arbitrary, sp.tanh, NormalMean):
+        return _smooth_or(
+            partial(_by_conditioning, polynomial, rest, next(iter(forms)), covariance, context),
+            polynomial * rest,
+            covariance,
+            context,
+        )
+    value = _by_conditioning(polynomial, rest, next(iter(forms)), covariance, context)
+    if value.atoms(Integration) - monomial.atoms(Integration):
+        return _smooth_or(lambda: value, polynomial * rest, covariance, context)
+    return value
+
+
+def _smooth_or(other: Callable[[], Expr], monomial: Expr, covariance: Covariance, context: Context) -> Expr:
+    value = attempted(
+        partial(stein.by_parts, monomial, covariance, _inside(covariance, context), context, termwise),
+        context,
+    )
+    return other() if value is None else value
+
+
+def _without(name: Symbol, expr: Expr, covariance: Covariance, context: Context) -> Expr:
+    """A form of variance 0 is 0."""
+    return termwise(
+        require_defined(expr.xreplace({name: sp.S.Zero}), _inside(covariance, context)), covariance, context
+    )
+
+
+def _by_hermite_projection(
+    polynomial: Expr, rest: Expr, forms: list[Symbol], covariance: Covariance, context: Context
+) -> Expr:
+    """For standard normal u and v of correlation r, the mean of He_n(u) given v is r^n He_n(v)."""
+    for factor in sp.Mul.make_args(rest):
+        others = polynomial * rest / factor
+        if isinstance(factor, Hermite) and len(left := covariance.among(others).symbols) == 1:
+            degree, u = factor.args
+            line = covariance.line(u)
+            if line is None or 1 in line or depends(degree, *forms) or covariance.between(u, u, context) != 1:
+                continue
+            size = sp.sqrt(covariance.entries[left[0], left[0]])
+            correlation = normal(covariance.between(u, left[0], context) / size, context)
+            context.record(
+                "project a Hermite polynomial on a correlated variable", theorem="Mehler's projection formula"
+            )
+            return correlation**degree * termwise(
+                others * Hermite(degree, left[0] / size), covariance, context
+            )
+    raise Stuck("no factor is a Hermite polynomial of a standard normal variable")
+
+
+def _by_conditioning(
+    polynomial: Expr, rest: Expr, form: Symbol, covariance: Covariance, context: Context
+) -> Expr:
+    """Each variable is its part along the form plus an independent rest, which is averaged first."""
+    t = sp.Dummy("g", real=True)
+    along = declared({t: Law("normal")}, context)
+    size = normal(sp.sqrt(covariance.entries[form, form]), context)
+    slopes = {
+        symbol: normal(covariance.entries[symbol, form] / size, context) for symbol in covariance.symbols
+    }
+    remaining = covariance.given(slopes, context)
+    moved = {
+        symbol: slope * t + symbol * int(remaining.entries[symbol, symbol] != 0)
+        for symbol, slope in slopes.items()
+    }
+    moved[form] = size * t
+    rest = rest.xreplace(moved)
+    with no_cases_on(t):
+        if depends(rest, *covariance.symbols):
+            conditional = termwise(polynomial.xreplace(moved) * rest, remaining, along)
+        else:
+            conditional = remaining.polynomial_mean(polynomial.xreplace(moved)) * rest
+        conditional = normal(conditional, along)
+    if len(covariance.symbols) > 1:
+        context.record("split each variable into its part along one direction and an independent rest")
+    return normal_integral(conditional, t, context)
+
+
+def normal_integral(expr: Expr, symbol: Symbol, context: Context) -> Expr:
+    if not depends(expr, symbol):
+        return expr
+    weighted = expr * sp.exp(-(symbol**2) / 2) / sp.sqrt(2 * sp.pi)
+    return integrate(weighted, symbol, -sp.oo, sp.oo, context, absolutely=True)

@@ -1,0 +1,132 @@
+"""Bounds on the growth of an integrand, read off its form. They justify splitting and swapping averages."""
+
+from collections.abc import Collection
+from math import inf
+
+import sympy as sp
+
+from symbolic.algebra.fractions import expanded
+from symbolic.averages.laws import Laws
+from symbolic.core import heads as h
+from symbolic.core.context import Context
+from symbolic.core.heads import Expr, Symbol, depends
+from symbolic.core.stops import NONNEGATIVE, NONPOSITIVE, POSITIVE
+from symbolic.signs.queries import knows
+
+# A degree n says |f| <= C (1 + R)^n, with R the largest of the Gaussian variables' sizes.
+SOME_POLYNOMIAL = 1e6
+EXPONENTIAL = 1e12
+UNKNOWN = inf
+
+_BOUNDED = (sp.sin, sp.cos, sp.asin, sp.acos, sp.atan, sp.tanh, sp.erf, sp.erfc, h.Step, h.Delta, h.Cosine)
+_POLYNOMIAL = (h.Zonal, h.Gegenbauer, h.Hermite, h.Arbitrary)
+_SMOOTH = (sp.Add, sp.Mul, sp.exp, sp.sin, sp.cos, sp.atan, sp.tanh, sp.erf, sp.erfc, *_POLYNOMIAL)
+
+
+def is_tame(monomial: Expr, laws: Laws, context: Context) -> bool:
+    """Whether it is at most C exp(c R) times powers |y|^a with a + d > 0, and so absolutely integrable."""
+    growth = Growth(laws, [each for each, law in laws.items() if law.kind in ("uniform", "sphere")], context)
+    for factor in sp.Mul.make_args(monomial):
+        base, power = factor.as_base_exp()
+        radial = isinstance(base, h.Length) and base.args[0] in laws and not depends(power, *laws)
+        if not (
+            knows(power + laws[base.args[0]].dimension, POSITIVE, context)
+            if radial
+            else growth.degree(factor) < UNKNOWN
+        ):
+            return False
+    lengths = [factor.as_base_exp()[0] for factor in sp.Mul.make_args(monomial)]
+    return len(lengths) == len(set(lengths))
+
+
+def is_smooth_and_tame(expr: Expr, symbols: Collection[Symbol], context: Context) -> bool:
+    """Whether it and all its derivatives in the normal symbols grow at most exponentially."""
+    growth = Growth(symbols, (), context)
+    return growth.degree(expr) < UNKNOWN and growth.is_smooth(expr)
+
+
+class Growth:
+    def __init__(self, symbols: Collection[Symbol], bounded: Collection[Symbol], context: Context) -> None:
+        self.symbols, self.bounded, self.context = symbols, bounded, context
+
+    def degree(self, expr: Expr) -> float:
+        if not depends(expr, *self.symbols) or expr in self.bounded or isinstance(expr, _BOUNDED):
+            return 0
+        if expr.is_Symbol or isinstance(expr, h.Length):
+            return 1
+        if expr.is_Add:
+            return max(map(self.degree, expr.args))
+        if expr.is_Mul:
+            return sum(map(self.degree, expr.args))
+        if expr.is_Pow:
+            return self._power(*expr.args)
+        if isinstance(expr, h.Inert):
+            return self._binder(expr)
+        *parameters, argument = expr.args
+        if any(depends(parameter, *self.symbols) for parameter in parameters):
+            return UNKNOWN
+        if isinstance(expr, sp.exp):
+            return self._exponential(argument)
+        if isinstance(expr, sp.Abs | h.Relu | h.Floor):
+            return self.degree(argument)
+        if isinstance(expr, sp.log) and self._stays_off_zero(argument):
+            return min(self.degree(argument), 1) if self.degree(argument) < UNKNOWN else UNKNOWN
+        return _raised(self.degree(argument)) if isinstance(expr, _POLYNOMIAL) else UNKNOWN
+
+    def _power(self, base: Expr, exponent: Expr) -> float:
+        if depends(exponent, *self.symbols):
+            return UNKNOWN if depends(base, *self.symbols) else self._exponential(exponent * sp.log(base))
+        if exponent.is_Rational and exponent > 0:
+            degree = self.degree(base)
+            return degree * float(exponent) if degree < SOME_POLYNOMIAL else degree
+        if knows(exponent, NONNEGATIVE, self.context):
+            return _raised(self.degree(base))
+        if self._stays_off_zero(base):
+            return 0 if knows(exponent, NONPOSITIVE, self.context) else _raised(self.degree(base))
+        return UNKNOWN
+
+    def _exponential(self, exponent: Expr) -> float:
+        """Terms of the exponent that are never positive do no harm."""
+        if knows(exponent, NONPOSITIVE, self.context):
+            return 0
+        terms = sp.Add.make_args(expanded(exponent))
+        steep = sp.Add(*(term for term in terms if self.degree(term) > 1))
+        if not knows(steep, NONPOSITIVE, self.context):
+            return UNKNOWN
+        return EXPONENTIAL if any(0 < self.degree(term) <= 1 for term in terms) else 0
+
+    def _stays_off_zero(self, expr: Expr) -> bool:
+        constant, moving = expr.as_independent(*self.symbols, as_Add=True)
+        return knows(constant, POSITIVE, self.context) and knows(moving, NONNEGATIVE, self.context)
+
+    def _binder(self, binder: Expr) -> float:
+        body, own, *ends = binder.opened()
+        if any(end.is_infinite or depends(end, *self.symbols) for end in ends):
+            return UNKNOWN
+        if isinstance(binder, h.Summation | h.Multiplication):
+            inner = Growth(self.symbols, self.bounded, self.context.declaring(own, "bound", *ends))
+            return inner.degree(body) if isinstance(binder, h.Summation) else _raised(inner.degree(body))
+        if isinstance(binder, h.NormalMean):
+            return Growth(
+                [*self.symbols, own], self.bounded, self.context.declaring(own, "integrated")
+            ).degree(body)
+        return UNKNOWN
+
+    def is_smooth(self, expr: Expr) -> bool:
+        """Each function is smooth, and has an argument whose growth its derivatives inherit."""
+        if expr.is_Symbol or not depends(expr, *self.symbols):
+            return True
+        if isinstance(expr, h.NormalMean):
+            body, own = expr.opened()
+            return is_smooth_and_tame(body, [*self.symbols, own], self.context.declaring(own, "integrated"))
+        if expr.is_Pow or isinstance(expr, sp.log):
+            whole = expr.is_Pow and expr.exp.is_Integer and expr.exp > 0
+            regular = whole or self._stays_off_zero(expr.args[0])
+        else:
+            regular = isinstance(expr, _SMOOTH)
+        return regular and all(self.degree(part) < UNKNOWN and self.is_smooth(part) for part in expr.args)
+
+
+def _raised(degree: float) -> float:
+    """The degree of an unknown power."""
+    return max(degree, SOME_POLYNOMIAL) if degree else 0

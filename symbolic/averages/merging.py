@@ -1,0 +1,62 @@
+"""Means without a closed form that cancel only once they are under one sign of averaging."""
+
+import sympy as sp
+
+from symbolic.algebra.fractions import generators, monomials
+from symbolic.algebra.normal_form import normal
+from symbolic.averages.average import normal_average
+from symbolic.averages.growth import is_smooth_and_tame
+from symbolic.averages.laws import Law, declared
+from symbolic.core.context import Context
+from symbolic.core.heads import Expr, Integration, NormalMean
+from symbolic.core.stops import Split, Stuck
+from symbolic.integrals.integral import integrate
+
+
+def merged_means(residual: Expr, context: Context) -> Expr:
+    """0 if the residual is the mean of an odd function, or if it cancels as integrals. Else the residual."""
+    means = sorted(
+        {part for part in generators(residual) if isinstance(part, NormalMean)}, key=sp.default_sort_key
+    )
+    if means:
+        for rule in (_as_one_mean, _integrals_as_means, _means_as_integrals):
+            try:
+                with context.attempt():
+                    if normal(rule(residual, means, context), context) != 0:
+                        raise Stuck("the means do not cancel")
+            except (Stuck, Split):
+                continue
+            return context.record("take the means together", residual, sp.S.Zero)
+    return residual
+
+
+def _as_one_mean(residual: Expr, means: list[Expr], context: Context) -> Expr:
+    """The even part of the joint integrand, which is 0 only if the residual is."""
+    marks = {mean: sp.Dummy() for mean in means}
+    if not set(monomials(residual.xreplace(marks), *marks.values())) <= {1, *marks.values()}:
+        raise Stuck("the residual is not linear in the means")
+    g = sp.Dummy("g", real=True)
+    body = residual.xreplace({mean: mean.args[0].xreplace({mean.args[1]: g}) for mean in means})
+    return normal(body + body.xreplace({g: -g}), declared({g: Law("normal")}, context))
+
+
+def _integrals_as_means(residual: Expr, _means: list[Expr], context: Context) -> Expr:
+    values = {}
+    for part in generators(residual):
+        if isinstance(part, Integration) and part.args[2:] == (-sp.oo, sp.oo):
+            body, g, *_ = part.opened("g")
+            inside = declared({g: Law("normal")}, context)
+            body = normal(body * sp.exp(g**2 / 2) * sp.sqrt(2 * sp.pi), inside)
+            if is_smooth_and_tame(body, [g], inside):
+                values[part] = normal_average(body, g, context)
+    return residual.xreplace(values)
+
+
+def _means_as_integrals(residual: Expr, means: list[Expr], context: Context) -> Expr:
+    if not residual.has(Integration):
+        return residual
+
+    def integral(body: Expr, g: Expr) -> Expr:
+        return integrate(body * sp.exp(-(g**2) / 2), g, -sp.oo, sp.oo, context) / sp.sqrt(2 * sp.pi)
+
+    return residual.xreplace({mean: integral(*mean.opened("g")) for mean in means})

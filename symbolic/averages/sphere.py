@@ -1,0 +1,161 @@
+"""Means over a direction that is uniform on the sphere.
+
+Every rule takes a product that is absolutely integrable, or else never negative.
+"""
+
+from collections.abc import Mapping
+from functools import partial
+
+import sympy as sp
+
+from symbolic.algebra.definedness import has_sign, is_nonzero, require_defined
+from symbolic.algebra.fractions import expanded
+from symbolic.algebra.gammas import gamma
+from symbolic.algebra.normal_form import normal
+from symbolic.averages.covariance import Covariance, in_forms, of_squared_length
+from symbolic.averages.gaussian import attempted, gaussian_mean
+from symbolic.averages.harmonics import by_funk_hecke
+from symbolic.averages.laws import no_cases_on
+from symbolic.core.context import Context
+from symbolic.core.heads import Cosine, Expr, Inert, Relu, Step, Symbol, depends, outer_atoms
+from symbolic.core.stops import POSITIVE, Stuck
+from symbolic.integrals.integral import integrate
+from symbolic.signs.queries import knows, require
+
+
+def sphere_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
+    if not depends(monomial, vector):
+        return monomial
+    over_line = partial(_over_line, dimension=dimension, context=context)
+    if (
+        value := attempted(partial(by_funk_hecke, monomial, vector, dimension, context, over_line), context)
+    ) is not None:
+        return value
+    expr, covariance = in_coordinates(monomial, vector)
+    if (degrees := covariance.degrees(expr)) is not None:
+        context.record("moments on the sphere, from those of a Gaussian vector", theorem="Isserlis' theorem")
+        return covariance.moment(degrees) / _even_moment(dimension, sum(degrees))
+    polynomial, rest = covariance.split(expr)
+    rest, forms = in_forms(rest, covariance)
+    if len(forms) == 1:
+        return _along_one_direction(polynomial, rest, forms, covariance, dimension, context)
+    if (degree := homogeneity(expr, covariance.symbols)) is not None and knows(
+        degree + dimension, POSITIVE, context
+    ):
+        context.record(
+            "a homogeneous function has the same mean as under the Gaussian, up to a radial moment"
+        )
+        return gaussian_mean(expr, covariance, context) / radial_moment(dimension, degree, context)
+    return _of_a_projection(expr, covariance, dimension, context)
+
+
+def in_coordinates(monomial: Expr, vector: Symbol) -> tuple[Expr, Covariance]:
+    """With a symbol for each cosine of the vector, and the Gram matrix of the other directions."""
+    cosines = [atom for atom in outer_atoms(monomial, Cosine) if vector in atom.args]
+    cosines += [
+        atom
+        for atom in sorted(monomial.atoms(Cosine), key=sp.default_sort_key)
+        if vector in atom.args and atom not in cosines and atom.free_symbols <= monomial.free_symbols
+    ]
+    symbols = {atom: sp.Dummy("c", real=True) for atom in cosines}
+    expr = monomial.xreplace(symbols)
+    if any(vector in atom.args for atom in expr.atoms(Cosine)):
+        raise Stuck("no rule averages over the coordinates under this binder", monomial)
+    others = {symbol: atom.args[atom.args[0] == vector] for atom, symbol in symbols.items()}
+    return expr, Covariance.of_directions(others)
+
+
+def radial_moment(dimension: Expr, power: Expr, context: Context) -> Expr:
+    """E |y|^p = 2^(p/2) Γ((d + p)/2) / Γ(d/2) for a standard normal vector, where d + p > 0."""
+    if power.is_Integer and 0 <= power <= 400 and power % 2 == 0:
+        return _even_moment(dimension, int(power))
+    return 2 ** (power / 2) * gamma((dimension + power) / 2, context) / gamma(dimension / 2, context)
+
+
+def _even_moment(dimension: Expr, power: int) -> Expr:
+    return sp.Mul(*(dimension + step for step in range(0, power - 1, 2)))
+
+
+def homogeneity(expr: Expr, symbols: tuple[Symbol, ...]) -> Expr:
+    """h such that f(s ξ) = s^h f(ξ) for all s > 0, or None."""
+    if expr in symbols or not depends(expr, *symbols):
+        return sp.Integer(expr in symbols)
+    if expr.is_Pow:
+        degree = None if depends(expr.exp, *symbols) else homogeneity(expr.base, symbols)
+        return None if degree is None else degree * expr.exp
+    if isinstance(expr, Inert):
+        return None
+    degrees = [homogeneity(part, symbols) for part in expr.args]
+    if any(degree is None for degree in degrees):
+        return None
+    if expr.is_Mul:
+        return expanded(sp.Add(*degrees))
+    if expr.is_Add or isinstance(expr, Relu | sp.Abs):
+        return degrees[0] if len(set(degrees)) == 1 else None
+    return sp.S.Zero if isinstance(expr, Step) or set(degrees) == {0} else None
+
+
+def _over_line(expr: Expr, t: Symbol, *, dimension: Expr, context: Context) -> Expr:
+    """One coordinate has the density (1 - t²)^((d - 3)/2) / B(1/2, (d - 1)/2) on (-1, 1), for d >= 2."""
+    require(dimension - 1, POSITIVE, context, "the sphere has two points")
+    scale = gamma(dimension / 2, context) / (sp.sqrt(sp.pi) * gamma((dimension - 1) / 2, context))
+    weighted = expr * (1 - t**2) ** ((dimension - 3) / 2)
+    return scale * integrate(weighted, t, -sp.S.One, sp.S.One, context, absolutely=True)
+
+
+def _along_one_direction(
+    polynomial: Expr,
+    rest: Expr,
+    forms: Mapping[Symbol, Expr],
+    covariance: Covariance,
+    dimension: Expr,
+    context: Context,
+) -> Expr:
+    """Given the cosine t with one direction, the rest is uniform on a sphere of radius sqrt(1 - t²) in R^(d - 1)."""
+    ((name, form),) = forms.items()
+    variance, t = covariance.between(form, form, context), sp.Dummy("t", real=True)
+    if not is_nonzero(variance, context):
+        constant = require_defined(rest.xreplace({name: sp.S.Zero}), context)
+        return constant * covariance.polynomial_mean(polynomial, lambda n: 1 / _even_moment(dimension, n))
+    require(dimension - 1, POSITIVE, context, "the sphere has two points")
+    size = normal(sp.sqrt(variance), context)
+    slopes = {
+        symbol: normal(covariance.between(symbol, form, context) / size, context)
+        for symbol in covariance.symbols
+    }
+    moved = polynomial.xreplace({symbol: slope * t + symbol for symbol, slope in slopes.items()})
+    conditional = covariance.given(slopes, context).polynomial_mean(
+        moved, lambda n: (1 - t**2) ** (n // 2) / _even_moment(dimension - 1, n)
+    )
+    if len(covariance.symbols) > 1:
+        context.record("split each coordinate into its part along one direction and a uniform rest")
+    with no_cases_on(t):
+        integrand = normal(
+            conditional * rest.xreplace({name: size * t}), context.declaring(t, "integrated", -1, 1)
+        )
+    return _over_line(integrand, t, dimension=dimension, context=context)
+
+
+def _of_a_projection(expr: Expr, covariance: Covariance, dimension: Expr, context: Context) -> Expr:
+    """The squared length of the projection on m < d orthonormal directions has the law Beta(m/2, (d - m)/2).
+
+    It is independent of the projection's direction.
+    """
+    symbols, square = covariance.symbols, sp.Dummy("s", real=True)
+    polynomial, rest = covariance.split(expr)
+    radial = of_squared_length(rest, covariance, square, context)
+    count, degrees = sp.Integer(len(symbols)), covariance.degrees(polynomial) or ()
+    angular = covariance.moment(degrees) * square ** (sum(degrees) // 2) / _even_moment(count, sum(degrees))
+    if not has_sign(dimension - count, POSITIVE, context):
+        return require_defined((angular * radial).xreplace({square: sp.S.One}), context)
+    a, b = count / 2, (dimension - count) / 2
+    scale = gamma(a + b, context) / (gamma(a, context) * gamma(b, context))
+    context.record("the squared length of a projection has a beta law")
+    return scale * integrate(
+        angular * radial * square ** (a - 1) * (1 - square) ** (b - 1),
+        square,
+        sp.S.Zero,
+        sp.S.One,
+        context,
+        absolutely=True,
+    )

@@ -1,0 +1,128 @@
+"""Means of smooth functions that have no closed form, reduced to a normal form by Stein's lemma."""
+
+from itertools import permutations
+
+import sympy as sp
+
+from symbolic.algebra.definedness import is_nonzero
+from symbolic.algebra.fractions import coefficients, monomials
+from symbolic.algebra.normal_form import normal
+from symbolic.averages.covariance import Covariance
+from symbolic.averages.growth import is_smooth_and_tame
+from symbolic.averages.laws import Law, declared
+from symbolic.averages.tilting import GaussianMean
+from symbolic.core.context import Context
+from symbolic.core.heads import Arbitrary, Expr, Hermite, NormalMean, Symbol, depends
+from symbolic.core.stops import Stuck
+from symbolic.derivatives import differentiate
+from symbolic.polynomials.definitions import Member
+from symbolic.polynomials.linearisation import combination
+
+MAX_FORMS = 3
+MAX_DEGREE = 12
+STEIN = "Stein's lemma"
+
+
+def by_parts(
+    monomial: Expr, covariance: Covariance, inside: Context, context: Context, mean: GaussianMean
+) -> Expr:
+    """E ξ_a F = Σ_b Cov(ξ_a, ξ_b) E ∂_b F removes the polynomial factors of a smooth, tame F.
+
+    Each symbol in the other factors must have a variance that is not 0.
+    """
+    covariance = covariance.among(monomial)
+    polynomial, rest = covariance.split(monomial)
+    if not is_smooth_and_tame(rest, covariance.symbols, inside):
+        raise Stuck("the integrand is not known to be smooth", rest)
+    hermites = [factor for factor in sp.Mul.make_args(rest) if isinstance(factor, Hermite)]
+    if len(hermites) == len(covariance.symbols) == 1:
+        return _against_hermite(polynomial, hermites[0], rest / hermites[0], covariance, context)
+    if polynomial == 1:
+        return _inert(rest, covariance, context)
+    if sum(covariance.degrees(polynomial) or ()) > MAX_DEGREE:
+        raise Stuck("the polynomial is of too high a degree", polynomial)
+    first = covariance.among(polynomial).symbols[0]
+    slopes = (
+        covariance.entries[first, other] * differentiate(monomial / first, other, inside)
+        for other in covariance.symbols
+    )
+    value = mean(sp.Add(*slopes), covariance, context)
+    context.record("integrate by parts against the Gaussian density", theorem=STEIN)
+    return value
+
+
+def _against_hermite(
+    polynomial: Expr, hermite: Expr, rest: Expr, covariance: Covariance, context: Context
+) -> Expr:
+    """A polynomial times He_n is a combination of Hermite polynomials, and E He_n(g) F(g) = E F^(n)(g)."""
+    (symbol,), g = covariance.symbols, sp.Dummy("g", real=True)
+    inside = declared({g: Law("normal")}, context)
+    standard = {symbol: sp.sqrt(covariance.entries[symbol, symbol]) * g}
+    degree, argument = hermite.args[0], normal(hermite.args[1].xreplace(standard), inside)
+    factors = coefficients(polynomial.xreplace(standard), g)
+    if argument != g or factors is None:
+        raise Stuck("the Hermite polynomial is not of a standard normal variable", hermite)
+    rest = normal(rest.xreplace(standard), inside)
+    line = coefficients(rest.args[2], g) if isinstance(rest, Arbitrary) else None
+
+    def coefficient(n: Expr) -> Expr:
+        if line is None or len(line) != 2 or any(depends(part, g) for part in line):
+            return NormalMean.of(Hermite(n, g) * rest, g)
+        context.record("integrate a Hermite polynomial by parts", theorem=STEIN)
+        return line[1] ** n * NormalMean.of(Arbitrary(rest.args[0], rest.args[1] + n, rest.args[2]), g)
+
+    parts = combination(factors, Member.of(Hermite(degree, g)), context)
+    return sp.Add(*(factor * coefficient(degree + shift) for shift, factor in parts.items()))
+
+
+def _inert(rest: Expr, covariance: Covariance, context: Context) -> Expr:
+    """Nested means over independent standard normals. Of all orders and signs, the least in a fixed order."""
+    if len(covariance.symbols) > MAX_FORMS:
+        raise Stuck("too many variables are left", rest)
+    choices = (_cholesky(order, covariance, context) for order in permutations(covariance.symbols))
+    found = [_nested(rest.xreplace(values), standards, context) for values, standards in choices]
+    return min(found, key=lambda each: (sp.count_ops(each), sp.default_sort_key(each)))
+
+
+def _cholesky(
+    order: tuple[Symbol, ...], covariance: Covariance, context: Context
+) -> tuple[dict[Symbol, Expr], list[Symbol]]:
+    values = dict.fromkeys(order, sp.S.Zero)
+    standards = []
+    for place, symbol in enumerate(order):
+        variance, last = covariance.entries[symbol, symbol], place == len(order) - 1
+        if variance == 0 or not (last or is_nonzero(variance, context)):
+            continue
+        size = normal(sp.sqrt(variance), context)
+        standards.append(sp.Dummy("g", real=True))
+        values[symbol] += size * standards[-1]
+        if not last:
+            slopes = {
+                other: normal(covariance.entries[other, symbol] / size, context)
+                for other in covariance.symbols
+            }
+            for other in order[place + 1 :]:
+                values[other] += slopes[other] * standards[-1]
+            covariance = covariance.given(slopes, context)
+    return values, standards
+
+
+def _nested(body: Expr, standards: list[Symbol], context: Context) -> Expr:
+    """A mean is unchanged when all its variables change sign, so an odd body has mean 0."""
+    inside = declared(dict.fromkeys(standards, Law("normal")), context)
+    body = normal(body, inside)
+    mirrored = normal(body.xreplace({g: -g for g in standards}), inside)
+    if normal(body + mirrored, inside) == 0:
+        return sp.S.Zero
+
+    def bound(expr: Expr) -> Expr:
+        for g in reversed(standards):
+            expr = sp.Add(
+                *(
+                    factor * (NormalMean.of(term, g) if term != 1 else 1)
+                    for term, factor in monomials(expr, g).items()
+                )
+            )
+        return expr
+
+    return min(bound(body), bound(mirrored), key=lambda each: (sp.count_ops(each), sp.default_sort_key(each)))

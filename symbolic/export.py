@@ -1,0 +1,203 @@
+"""From SymPy back to the tree, in the form that a person would write."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+import sympy as sp
+
+from symbolic.core import heads as h
+from symbolic.core.heads import Expr, Symbol
+from symbolic.core.stops import Stuck
+from symbolic.language import tree as t
+
+_FUNCTIONS = {
+    **{
+        getattr(sp, name): name
+        for name in ("log", "sin", "cos", "asin", "acos", "atan", "tanh", "erf", "erfc", "gamma")
+    },
+    sp.Abs: "abs",
+    h.Step: "step",
+    h.Relu: "relu",
+    h.Floor: "floor",
+    h.RGamma: "rgamma",
+    h.Rising: "rf",
+    h.Zonal: "zonal",
+    h.Gegenbauer: "gegenbauer",
+    h.Hermite: "hermite_prob",
+}
+_RANGED = {h.Summation: t.Sum, h.Multiplication: t.Product, h.Integration: t.Integral}
+_CONSTANTS = {sp.pi: t.PI, sp.E: t.Constant("e"), sp.oo: t.INFINITY, -sp.oo: t.Negative(t.INFINITY)}
+
+
+class Inner(h.Head):
+    """The inner product of two vectors, lengths included."""
+
+
+class Exporter:
+    """`origins` has the variable of each symbol, and `radii` the length of each vector on a sphere."""
+
+    def __init__(
+        self, origins: Mapping[Symbol, t.Variable], radii: Mapping[Symbol, Expr] | None = None
+    ) -> None:
+        self.origins, self.radii = dict(origins), radii or {}
+
+    def tree(self, expr: Expr) -> t.Node:
+        return self._tree(self.with_inner_products(expr))
+
+    def with_inner_products(self, expr: Expr) -> Expr:
+        values = {
+            atom: Inner(*atom.args) / sp.Mul(*map(self._length, atom.args)) for atom in expr.atoms(h.Cosine)
+        }
+        return expr.xreplace(values)
+
+    def _length(self, direction: Expr) -> Expr:
+        if isinstance(direction, h.Unit):
+            return sp.S.One
+        on_sphere = isinstance(self.variable(direction).domain, t.Sphere)
+        return self.radii.get(direction, sp.S.One) if on_sphere else h.Length(direction)
+
+    def variable(self, symbol: Symbol, domain: t.Domain | None = None, name: str = "") -> t.Variable:
+        if symbol not in self.origins:
+            own = domain or (t.INTEGERS if symbol.is_integer else t.REALS)
+            self.origins[symbol] = t.Variable(name or symbol.name, own, 10**6 + len(self.origins))
+        return self.origins[symbol]
+
+    def _tree(self, expr: Expr) -> t.Node:
+        if expr in _CONSTANTS:
+            return _CONSTANTS[expr]
+        if expr.is_Rational:
+            return t.Number(Fraction(expr.p, expr.q))
+        if expr.is_Symbol:
+            return self.variable(expr)
+        if expr.is_Add:
+            return self._sum(expr)
+        if expr.is_Mul or (expr.is_Pow and expr.exp.could_extract_minus_sign() and expr.base != -1):
+            return self._product(expr)
+        if expr.is_Pow:
+            return self._power(*expr.args)
+        if isinstance(expr, h.Inert):
+            return self._binder(expr)
+        return self._call(expr)
+
+    def _sum(self, expr: Expr) -> t.Node:
+        terms = sorted(expr.as_ordered_terms(), key=lambda term: bool(term.is_Rational))
+        first = next((term for term in terms if not _is_negative(term)), terms[0])
+        terms.remove(first)
+        rest = (t.Negative(self._tree(-term)) if _is_negative(term) else self._tree(term) for term in terms)
+        return t.Add((self._tree(first), *rest))
+
+    def _product(self, expr: Expr) -> t.Node:
+        constant, rest = expr.as_coeff_Mul()
+        above = [sp.Integer(abs(constant.p))] * (abs(constant.p) != 1)
+        below = [sp.Integer(constant.q)] * (constant.q != 1)
+        for factor in sorted(sp.Mul.make_args(rest), key=_place):
+            if factor.is_Pow and factor.exp.could_extract_minus_sign() and factor.base != -1:
+                below.append(sp.Pow(factor.base, -factor.exp))
+            else:
+                above.append(factor)
+        tops = list(map(self._tree, above)) or [t.ONE]
+        bottoms = list(map(self._tree, below))
+        factors = [*tops, t.Reciprocal(_multiplied(bottoms))] if bottoms else tops
+        return t.Negative(_multiplied(factors)) if constant < 0 else _multiplied(factors)
+
+    def _power(self, base: Expr, exponent: Expr) -> t.Node:
+        if exponent == sp.S.Half:
+            return t.Call("sqrt", (self._tree(base),))
+        return t.Power(self._tree(base), self._argument(exponent))
+
+    def _argument(self, expr: Expr) -> t.Node:
+        """(d + 1) / 2 rather than d / 2 + 1 / 2."""
+        if expr.is_Add and len({term.as_coeff_Mul()[0].q for term in expr.args}) == 1:
+            if (bottom := expr.args[0].as_coeff_Mul()[0].q) != 1:
+                return t.quotient(self._tree(expr * bottom), t.number(bottom))
+        return self._tree(expr)
+
+    def _call(self, expr: Expr) -> t.Node:
+        if expr.func in _FUNCTIONS:
+            return t.Call(_FUNCTIONS[expr.func], tuple(map(self._argument, expr.args)))
+        if isinstance(expr, sp.exp):
+            return t.Call("exp", (self._argument(expr.args[0]),))
+        if isinstance(expr, h.Delta):
+            return t.Call("delta", tuple(map(self._tree, two_sides(expr.args[0]))))
+        if isinstance(expr, h.Length):
+            return t.Norm(t.Dot(*[self.variable(expr.args[0])] * 2))
+        if isinstance(expr, Inner):
+            vector, other = self.variable(expr.args[0]), expr.args[1]
+            if not isinstance(other, h.Unit):
+                return t.Dot(vector, self.variable(other))
+            return t.Dot(
+                vector, t.Basis(self._tree(other.args[0]), getattr(vector.domain, "dimension", t.ZERO))
+            )
+        if isinstance(expr, h.Arbitrary):
+            return self._derivative_of_any(*expr.args)
+        if isinstance(expr, h.Averaged):
+            return t.Average(self._tree(expr.args[0]), tuple(map(self.variable, expr.args[1:])))
+        if isinstance(expr, h.Differentiated):
+            body, symbol, order = expr.args
+            own = self.variable(symbol)
+            return t.Derivative(self._tree(body), own, self._tree(order), own)
+        return self._tree(_in_primitives(expr))
+
+    def _derivative_of_any(self, function: Symbol, order: Expr, argument: Expr) -> t.Node:
+        if order.is_Integer:
+            return t.Apply(self.variable(function), int(order), self._argument(argument))
+        own = self.variable(sp.Dummy("u", real=True))
+        return t.Derivative(
+            t.Apply(self.variable(function), 0, own), own, self._tree(order), self._tree(argument)
+        )
+
+    def _binder(self, expr: Expr) -> t.Node:
+        name = {h.Integration: "s", h.NormalMean: "g", h.Iteration: "u"}.get(expr.func, "n")
+        body, symbol, *ends = expr.opened(name)
+        own = self.variable(symbol, t.Normal() if isinstance(expr, h.NormalMean) else None)
+        if isinstance(expr, h.NormalMean):
+            return t.Average(self._tree(body), (own,))
+        kind = _RANGED.get(expr.func, t.Iterate)
+        return kind(self._tree(body), own, *map(self._tree, ends))
+
+
+def _in_primitives(expr: Expr) -> Expr:
+    """SymPy's own constants and functions, which its constructors may leave behind."""
+    n = sp.Dummy("n", integer=True)
+    if isinstance(expr, sp.zeta):
+        return h.Summation.of((n + sum(expr.args[1:] or [1]) - 1) ** -expr.args[0], n, 1, sp.oo)
+    if isinstance(expr, sp.factorial):
+        return sp.gamma(expr.args[0] + 1, evaluate=False)
+    raise Stuck(f"the language has no word for {expr.func.__name__}")
+
+
+def two_sides(gap: Expr) -> tuple[Expr, Expr]:
+    """a and b with gap = a - b, and no minus signs on either."""
+    terms = sp.Add.make_args(gap)
+    right = -sp.Add(*(term for term in terms if _is_negative(term) or term.is_Rational))
+    return gap + right, right
+
+
+def _is_negative(term: Expr) -> bool:
+    return bool(term.as_coeff_Mul()[0] < 0)
+
+
+def _multiplied(factors: list[t.Node]) -> t.Node:
+    return factors[0] if len(factors) == 1 else t.Multiply(tuple(factors))
+
+
+def _place(factor: Expr) -> tuple[int, object]:
+    """Constants, then variables, sums and functions, and last the binders and polynomials."""
+    base = factor.as_base_exp()[0]
+    last = factor.has(h.Inert, h.Zonal, h.Hermite, h.Gegenbauer)
+    rank = (
+        0
+        if factor.is_number
+        else 5
+        if last
+        else 1
+        if base.is_number
+        else 2
+        if base.is_Symbol
+        else 3
+        if base.is_Add
+        else 4
+    )
+    if isinstance(base, h.Length | Inner):
+        rank = 2
+    return rank, sp.default_sort_key(factor)

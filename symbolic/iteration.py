@@ -1,0 +1,86 @@
+"""A map applied many times."""
+
+import sympy as sp
+
+from symbolic.algebra.definedness import has_sign, require_defined
+from symbolic.algebra.fractions import coefficients
+from symbolic.algebra.integers import is_integer
+from symbolic.algebra.normal_form import normal
+from symbolic.core.context import Body, Context
+from symbolic.core.heads import Expr, Iteration, depends
+from symbolic.core.stops import NONNEGATIVE, ZERO, Split, Stuck, Undefined
+from symbolic.signs.queries import decide, knows
+
+MAX_WRITTEN_OUT = 64
+MAX_SIZE = 2_000
+
+
+def evaluate_iteration(body: Body, count: Expr, start: Expr, context: Context) -> Expr:
+    """Written out for a literal count; closed at a fixed point and for an affine map; and otherwise inert."""
+    if not is_integer(count, context) or not has_sign(count, NONNEGATIVE, context):
+        raise Undefined("the number of iterations is no integer >= 0", count)
+    if count.is_Integer and count <= MAX_WRITTEN_OUT:
+        return _written_out(body, int(count), start, context)
+    try:
+        first = normal(body(start, context), context)
+    except Undefined:
+        if decide(count, ZERO, context):
+            return start
+        raise
+    if normal(first - start, context) == 0:
+        return context.record("the start is a fixed point of the map", None, start)
+    return _in_general(body, count, start, context)
+
+
+def _written_out(body: Body, count: int, value: Expr, context: Context) -> Expr:
+    for _ in range(count):
+        value = normal(body(value, context), context)
+        if sp.count_ops(value) > MAX_SIZE or any(
+            max(abs(n.p), n.q) >> 100_000 for n in value.atoms(sp.Rational)
+        ):
+            raise Stuck("the iterates grow too large to write out")
+    return value
+
+
+def _in_general(body: Body, count: Expr, start: Expr, context: Context) -> Expr:
+    u = sp.Dummy("u", real=True)
+    image = _on_invariant_range(body, u, start, context)
+    line = coefficients(image, u)
+    if line and len(line) <= 2 and not any(depends(each, u) for each in line):
+        shift, slope = (*line, sp.S.Zero)[:2]
+        if has_sign(slope - 1, ZERO, context):
+            return start + count * shift
+        fixed = shift / (1 - slope)
+        value = require_defined(fixed + slope**count * (start - fixed), context)
+        return context.record("iterates of an affine map", Iteration.of(image, u, count, start), value)
+    # f^(n + 1)(a) = f(f^n(a)) = f^n(f(a)): one anchor for counts that differ by a constant.
+    offset, anchor = count.as_coeff_Add()
+    if not (offset.is_Integer and abs(offset) <= 4):
+        return Iteration.of(image, u, count, start)
+    if offset < 0 or not knows(anchor, NONNEGATIVE, context):
+        return Iteration.of(image, u, count, start)
+    value = Iteration.of(image, u, anchor, start)
+    for _ in range(offset):
+        value = image.xreplace({u: value})
+    return value
+
+
+def _on_invariant_range(body: Body, u: Expr, start: Expr, context: Context) -> Expr:
+    """The map on a range that holds the start, on which it has values, and which it maps into itself."""
+    for lower, upper in ((-sp.oo, sp.oo), (sp.S.Zero, sp.oo), (sp.S.NegativeOne, sp.S.One)):
+        inner = context.declaring(u, "bound", lower, upper)
+
+        def inside(value: Expr, where: Context, ends: tuple[Expr, Expr] = (lower, upper)) -> bool:
+            gaps = (side * (value - end) for side, end in zip((1, -1), ends, strict=True) if end.is_finite)
+            return all(knows(gap, NONNEGATIVE, where) for gap in gaps)
+
+        try:
+            with context.attempt():
+                if inside(start, context) and inside(image := normal(body(u, inner), inner), inner):
+                    return image
+        except Split as split:
+            if not split.concerns(u):
+                raise
+        except Undefined:
+            continue
+    raise Stuck("no range is known that the iterated map keeps")

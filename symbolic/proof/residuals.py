@@ -1,0 +1,156 @@
+"""What is left of a relation once both sides are in normal form, and how its sign is settled."""
+
+from collections.abc import Callable, Iterator
+
+import sympy as sp
+
+from symbolic.algebra.fractions import numerator_denominator
+from symbolic.algebra.integers import integrality, residue_split
+from symbolic.algebra.normal_form import normal
+from symbolic.averages.merging import merged_means
+from symbolic.core.context import Context
+from symbolic.core.heads import (
+    Delta,
+    Expr,
+    Floor,
+    Inert,
+    Iteration,
+    Multiplication,
+    Relu,
+    RGamma,
+    Rising,
+    Step,
+    Summation,
+    outer_atoms,
+)
+from symbolic.core.stops import (
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Condition,
+    Signs,
+    SignSplit,
+    Split,
+    Stuck,
+)
+from symbolic.polynomials.families import exceptional_split
+from symbolic.proof.constancy import vanishes_by_constancy
+from symbolic.signs.inequalities import prove_sign
+from symbolic.signs.queries import knows, signs
+
+
+class Unsettled(Stuck):
+    """The difference of the sides is known in closed form, but not to have the wanted sign."""
+
+    def __init__(self, reason: str, expr: Expr, wanted: Signs) -> None:
+        super().__init__(reason, expr)
+        self.wanted = wanted
+
+
+def settle(gap: Expr, wanted: Signs, context: Context) -> None:
+    """Returns only if the gap has a wanted sign throughout the context."""
+    residual = normal(gap, context)
+    if residual != 0 and residual.has(Inert):
+        residual = merged_means(residual, context)
+    if residual == 0 and 0 in wanted:
+        context.record("both sides have the same normal form")
+        return
+    possible = signs(residual, context)
+    if possible <= wanted:
+        context.record(f"the difference of the sides is {_WORDS[possible]}", None, residual)
+        return
+    reason = "the difference of the sides is not known to be " + _WORDS[wanted]
+    if possible & wanted:
+        if wanted != ZERO:
+            try:
+                with context.attempt():
+                    return prove_sign(Condition(residual, wanted), context)
+            except Stuck as stuck:
+                reason = stuck.reason
+        if (split := open_split(residual, context)) is not None:
+            raise split
+        if 0 in wanted and _attempted(vanishes_by_constancy, residual, context):
+            return
+    raise Unsettled(reason, residual, wanted)
+
+
+def _attempted(rule: Callable[[Expr, Context], None], residual: Expr, context: Context) -> bool:
+    try:
+        with context.attempt():
+            rule(residual, context)
+    except Stuck:
+        return False
+    return True
+
+
+_WORDS: dict[Signs, str] = {
+    frozenset({1}): "positive",
+    frozenset({-1}): "negative",
+    frozenset({0}): "zero",
+    frozenset({0, 1}): "at least zero",
+    frozenset({0, -1}): "at most zero",
+    frozenset({1, -1}): "other than zero",
+}
+
+
+def open_split(expr: Expr, context: Context) -> Split | None:
+    """Cases in which a function that is defined in pieces, or a relation with an exception, goes away."""
+    for candidate in _candidates(expr, context):
+        if isinstance(candidate, Split):
+            return candidate
+        possible = signs(candidate.expr, context)
+        if candidate.expr.free_symbols and possible & candidate.signs and possible - candidate.signs:
+            return SignSplit(candidate)
+    return exceptional_split(expr, context)
+
+
+def _candidates(expr: Expr, context: Context) -> Iterator[Condition | Split]:
+    for atom in outer_atoms(expr, Delta):
+        yield Condition(atom.args[0], ZERO)
+    for atom in outer_atoms(expr, Step, Relu, sp.Abs):
+        for factor in sp.Mul.make_args(atom.args[0])[:-1]:
+            yield from _three_signs(factor)
+        yield from (
+            _three_signs(atom.args[0]) if isinstance(atom, Step) else [Condition(atom.args[0], NONNEGATIVE)]
+        )
+    for atom in outer_atoms(expr, Floor, sp.Pow, sp.sin, sp.cos):
+        if (split := _periodic(atom, context)) is not None:
+            yield split
+    for atom in outer_atoms(expr, RGamma, Rising):
+        yield Condition(atom.args[0], POSITIVE)
+        if (split := residue_split(atom.args[0])) is not None and integrality(atom.args[0]) is None:
+            yield split
+        if isinstance(atom, Rising):
+            yield Condition(atom.args[0], ZERO)
+            yield Condition(atom.args[1], POSITIVE)
+    for atom in outer_atoms(expr, sp.Pow):
+        if not atom.exp.is_Integer and not knows(atom.base, POSITIVE, context):
+            if not atom.exp.is_Rational:
+                yield Condition(atom.base, NONZERO)
+            yield from (
+                Condition(factor.as_base_exp()[0], NONNEGATIVE) for factor in sp.Mul.make_args(atom.base)
+            )
+    for atom in outer_atoms(expr, sp.asin):
+        if len(outer_atoms(expr, sp.asin, sp.atan)) > 1:
+            yield Condition(atom.args[0], NONNEGATIVE)
+    for atom in outer_atoms(expr, Summation, Multiplication):
+        if not any(end.is_infinite for end in atom.args[2:]):
+            yield Condition(atom.args[3] - atom.args[2], NONNEGATIVE)
+    for atom in outer_atoms(expr, Iteration):
+        yield Condition(atom.args[2], POSITIVE)
+
+
+def _three_signs(expr: Expr) -> list[Condition]:
+    return [Condition(expr, POSITIVE), Condition(expr, ZERO)]
+
+
+def _periodic(atom: Expr, context: Context) -> Split | None:
+    """Remainders decide a floor, a power of a negative number and a wave at multiples of pi."""
+    if isinstance(atom, Floor):
+        return residue_split(atom.args[0])
+    if atom.is_Pow:
+        signed = not atom.exp.is_Rational and not knows(atom.base, NONNEGATIVE, context)
+        return residue_split(atom.exp / 2) if signed and integrality(atom.exp / 2) is None else None
+    turns = numerator_denominator(atom.args[0] / (2 * sp.pi))
+    return residue_split(turns[0]) if turns[1] == 1 and not turns[0].has(sp.pi) else None

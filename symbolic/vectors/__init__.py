@@ -1,0 +1,1 @@
+"""Vectors without coordinates, and sums over their coordinates."""
