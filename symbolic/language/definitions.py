@@ -90,7 +90,7 @@ def checked_name(text: str) -> str:
     if not valid:
         raise InputError(
             f"'{text.strip()}' cannot be a name",
-            "Use a letter followed by letters, digits or _, other than pi, oo, as, and, else.",
+            "Use a letter followed by letters, digits or _, other than pi, oo, inf, as, and, else.",
         )
     return name
 

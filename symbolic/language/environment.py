@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import TypeAlias
 
 from symbolic.language.definitions import Definitions
@@ -45,24 +43,3 @@ def value_of(variable: Variable, definitions: Definitions) -> Value:
     if isinstance(variable.domain, Vectors | Sphere):
         return Vector.of(variable, variable.domain.dimension)
     return Callee(variable, definitions) if isinstance(variable.domain, Functions) else variable
-
-
-@lru_cache(maxsize=4096)
-def spelled_out(name: str) -> str:
-    """ρ as rho and μ0 as mu0, so that either spelling finds the other's declaration."""
-    return "".join(_spelled_letter(letter) for letter in name)
-
-
-def _spelled_letter(letter: str) -> str:
-    words = unicodedata.name(letter, "").split()
-    if words[:1] != ["GREEK"]:
-        return letter
-    word = words[-1].replace("LAMDA", "LAMBDA")
-    return word.capitalize() if "CAPITAL" in words else word.lower()
-
-
-def find(name: str, names: Iterable[str]) -> str | None:
-    names = list(names)
-    if name in names:
-        return name
-    return next((other for other in names if spelled_out(other) == spelled_out(name)), None)

@@ -1,6 +1,6 @@
 """What a declaration means: the values that a variable ranges over and, if it is random, its law."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -11,6 +11,7 @@ from symbolic.language.tree import (
     INFINITY,
     ONE,
     REALS,
+    ZERO,
     Add,
     Call,
     Domain,
@@ -22,6 +23,7 @@ from symbolic.language.tree import (
     Node,
     Normal,
     Power,
+    Relation,
     Sphere,
     Uniform,
     Variable,
@@ -108,9 +110,25 @@ def meaning(kind: str, marks: str, arguments: Sequence[Node]) -> Meaning:
         return _bounded(kind == "integer", marks, arguments)
     for parameters, build in _KINDS[kind].items():
         if not marks and len(arguments) == len(parameters.split()):
+            _check_parameters(dict(zip(parameters.split(", "), arguments, strict=False)))
             return build(*arguments)
     forms = " or ".join(f"{kind}({parameters})" if parameters else kind for parameters in _KINDS[kind])
     raise InputError(f"'{kind}' is not declared like this", f"Write {forms}.", place=0)
+
+
+def _check_parameters(parameters: Mapping[str, Node]) -> None:
+    """Refuses a number outside its range. Where a variable leaves it, an average is undefined."""
+
+    def is_at_most(left: Node | None, right: Node | None) -> bool:
+        return bool(left and right and rational.decide(Relation(left, "<=", right), {}))
+
+    for name in ("variance", "radius"):
+        if is_at_most(parameters.get(name), ZERO):
+            raise InputError(f"the {name} is not positive", f"Give a {name} above 0.")
+    if is_at_most(parameters.get("b"), parameters.get("a")):
+        raise InputError("the interval has no length", "Give the lower bound first.")
+    if "rho" in parameters and rational.decide(Relation(Call("abs", (parameters["rho"],)), ">", ONE), {}):
+        raise InputError("the correlation lies outside [-1, 1]", "Give a correlation, not a covariance.")
 
 
 def check_dimension(dimension: Node) -> None:

@@ -12,6 +12,7 @@ from symbolic.language import limits, remedies
 from symbolic.language.builder import Builder, Declaration, closed
 from symbolic.language.errors import InputError
 from symbolic.language.prelude import BUILT_IN
+from symbolic.language.spelling import find
 from symbolic.language.tree import Asymptotic, Chain, Node
 
 # One character for one, so that carets still point at the right place.
@@ -28,7 +29,7 @@ _LOOK_ALIKES = {
     " ": "\u00a0\u00ad\u2002\u2003\u2005\u2009\u200a\u200b\u202f\u2060\u2061\u3000\ufeff",
 }
 _PLAIN = str.maketrans({odd: plain for plain, odds in _LOOK_ALIKES.items() for odd in odds})
-_NAMES = {"π": "pi", "∞": "oo"}
+_NAMES = {"π": "pi", "∞": "oo", "inf": "oo"}
 _CLOSING = {"(": ")", "[": "]"}
 
 
@@ -113,6 +114,9 @@ def _classified(tokens: list[Token], start: str, functions: frozenset[str]) -> I
         if start == "declaration" and position < 2:
             yield token.update("_IN" if name == "in" else "NAME", name)
             continue
+        if after == "(" and name not in functions:
+            # κ(t) is the user's kappa(t), but β(1 + t) is a product.
+            name = find(name, sorted(functions - BUILT_IN)) or name
         called = (after == "(" and name in functions) or (after == "[" and name == "E")
         if name == "cases" and called:
             functions |= {"even", "odd"}

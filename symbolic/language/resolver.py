@@ -8,10 +8,11 @@ from itertools import count
 
 from symbolic.language import limits, rational, remedies
 from symbolic.language.definitions import Definition, Definitions
-from symbolic.language.environment import PRELUDE_DEFINITIONS, Callee, Environment, Value, find, value_of
+from symbolic.language.environment import PRELUDE_DEFINITIONS, Callee, Environment, Value, value_of
 from symbolic.language.errors import InputError, complaint
 from symbolic.language.laws import Law, check_dimension, meaning
 from symbolic.language.parser import parse_declaration, parse_expression
+from symbolic.language.spelling import find
 from symbolic.language.substitution import free_variables
 from symbolic.language.text import brief
 from symbolic.language.tree import (
@@ -269,10 +270,7 @@ class Resolver:
 
 def infinite(tree: Node) -> Node | None:
     """The resolved form of a written oo or -oo."""
-    name = tree.operand if isinstance(tree, Negative) else tree
-    if name not in (Name("oo"), Name("inf")):
-        return None
-    return INFINITY if name is tree else Negative(INFINITY)
+    return {Name("oo"): INFINITY, Negative(Name("oo")): Negative(INFINITY)}.get(tree)
 
 
 def _power(base: Node, exponent: Node, tree: Node) -> Node:

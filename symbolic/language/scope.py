@@ -9,12 +9,13 @@ from dataclasses import replace
 
 from symbolic.language import parser
 from symbolic.language.definitions import Definitions, checked_name
-from symbolic.language.environment import Environment, spelled_out
+from symbolic.language.environment import Environment
 from symbolic.language.errors import InputError, complaint
 from symbolic.language.forms import limit_of, resolve_call
 from symbolic.language.judgement import Proposition
 from symbolic.language.jumps import refuse_dirac_terms
 from symbolic.language.resolver import Resolver, infinite
+from symbolic.language.spelling import spelled_out
 from symbolic.language.substitution import free_variables
 from symbolic.language.tree import (
     INFINITY,

@@ -124,11 +124,7 @@ class _Typesetter:
 
     def _symbol(self, name: str, style: Style, font: str = r"\mathit") -> Box:
         items = self._notation.symbol(name)
-        return (
-            name_box("oo" if name == "inf" else name, font)
-            if items is None
-            else self._filled(items, (), style)
-        )
+        return name_box(name, font) if items is None else self._filled(items, (), style)
 
     def _function(self, name: str, primes: int = 0) -> Box:
         """A function without its arguments."""

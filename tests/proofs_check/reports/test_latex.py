@@ -114,7 +114,8 @@ def test_quantifiers_state_the_domain_the_conditions_and_the_laws(unjudged):
 
 def test_the_example_paper_cites_its_claims_and_ends_with_the_appendix(pdflatex, tmp_path):
     shutil.copy(EXAMPLE, tmp_path)
-    outcome = run("latex", tmp_path / "paper.tex", "--fragment", "-o", tmp_path / "checked.tex", "--jobs", 1)
+    options = ("--fragment", "-o", tmp_path / "checked.tex", "--lanes", "exact", "--jobs", 1)
+    outcome = run("latex", tmp_path / "paper.tex", *options)
     assert (outcome.exit_code, outcome.stdout) == (0, "")
     complaints, printed = pdflatex(EXAMPLE.read_text())
     assert complaints == []

@@ -195,6 +195,12 @@ def test_functions_and_variables_have_a_name_space_each():
     assert value("gamma(gamma) + k(k)", scope, gamma=4, k=10) == 17
 
 
+def test_a_greek_letter_calls_the_users_function_but_no_built_in_one():
+    scope = Scope({"beta": "real", "σ": "function"}, {"mu0(a)": "a + 1"})
+    assert value("μ₀(2) + β(1 + 1)", scope, beta=5) == 13
+    assert scope.expression("sigma'(1)") == scope.expression("σ'(1)")
+
+
 def test_a_definition_hides_a_built_in_but_not_from_the_prelude():
     scope = Scope({}, {"sin(a)": "7"})
     assert value("sin(1) + tan(1)", scope) == 7 + math.tan(1)
