@@ -2,35 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import sympy as sp
 
 from symbolic.algebra.fractions import expanded, factor_list, factored
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, RGamma, Symbol, depends
-from symbolic.sums.gosper import telescope
+from symbolic.sums import gosper, kernels
 from symbolic.sums.spans import Span, privately, require_extension
 from symbolic.sums.terms import ratio_of, separated
 
 
-def certificate(
-    terms: Sequence[Expr], span: Span, shares: Sequence[Expr] = (sp.S.One,)
-) -> tuple[list[Expr], Expr] | None:
-    """Constants c and a G with sum(c * term) = G(n + 1) - G(n) on the span, and G defined one step beyond.
+def certificate(term: Expr, span: Span, k: Symbol = None, order: int = 0) -> tuple[list[Expr], Expr] | None:
+    """Constants c and a G with sum(c[i] * term(k + i)) = G(n + 1) - G(n) on the span, for i up to `order`.
 
-    The `shares` are the ratios of the terms to the first, as rational functions.
+    G has a value on the span and one step beyond it.
     """
     n = span.symbol
-    rational, core = separated(terms[0], n)
-    ratio = ratio_of(core, n)
-    found = ratio and telescope(ratio.expr, [share * rational for share in shares], n)
-    if not found:
+    k = k or n
+    kernel = kernels.kernel_factors(term, n, k)
+    weight = term / sp.Mul(*kernel)
+    rational, core = separated(weight, n)
+    ratio, across = ratio_of(core, n), ratio_of(weight, k)
+    if ratio is None or across is None:
+        return None
+    shares, terms = [rational], [term]
+    for step in range(order):
+        shares.append(shares[-1] * across.expr.xreplace({k: k + step}))
+        terms.append(term.xreplace({k: k + step + 1}))
+    found = (
+        kernels.telescope(ratio.expr, shares, kernel, n, k)
+        if kernel
+        else gosper.telescope(ratio.expr, shares, n)
+    )
+    if found is None:
         return None
     constants, multiplier = found
     antidifference = _without_idle_poles(multiplier, core, n)
     require_extension(antidifference, span.between(span.lower, span.upper + 1).inner, n)
-    combination = sp.Add(*(constant * term for constant, term in zip(constants, terms, strict=True)))
+    combination = sp.Add(*(constant * each for constant, each in zip(constants, terms, strict=True)))
     with privately(n):
         gap = normal(span.at(antidifference, n + 1) - antidifference - combination, span.inner)
     return (constants, antidifference) if gap == 0 else None

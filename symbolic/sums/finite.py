@@ -11,14 +11,14 @@ from symbolic.algebra.fractions import factored
 from symbolic.algebra.integers import residue_split
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, Floor, Multiplication, depends, outer_atoms
-from symbolic.core.stops import POSITIVE, Stuck
+from symbolic.core.stops import NONZERO, POSITIVE, Stuck
 from symbolic.signs.queries import knows
 from symbolic.sums import products, recurrences, zeta
 from symbolic.sums.canonical import inert_sum
 from symbolic.sums.certificates import certificate
+from symbolic.sums.kernels import kernel_factors
 from symbolic.sums.spans import Span, extends, privately
 from symbolic.sums.terms import groups, is_rational, ratio_of
-
 
 
 def finite_sum(term: Expr, span: Span) -> Expr:
@@ -43,10 +43,13 @@ def _product_sum(term: Expr, span: Span) -> Expr:
 def telescoped(term: Expr, span: Span) -> Expr | None:
     """If G(n + 1) - G(n) is the term, and G has no pole in the range, the sum is the change of G."""
     n = span.symbol
-    found = certificate([term], span.between(span.lower, span.upper - 1))
+    found = certificate(term, span.between(span.lower, span.upper - 1))
     if found is None:
         return None
     (constant,), antidifference = found
+    if kernel_factors(term, n) and not knows(normal(constant, span.outer), NONZERO, span.outer):
+        # Where an angle or a difference of points vanishes no better is known, and induction needs no cases.
+        return None
     require_defined(1 / constant, span.outer)
     beyond = span.between(span.lower, span.upper + 1)
     if extends(antidifference, beyond.inner, n) and _steps_to(antidifference, constant * term, span):

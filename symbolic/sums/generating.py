@@ -14,6 +14,7 @@ from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Gegenbauer, Hermite, Symbol, Zonal, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Condition, SignSplit
 from symbolic.signs.queries import decide
+from symbolic.sums.kernels import kernel_factors
 from symbolic.sums.spans import Span, line
 from symbolic.sums.terms import J, Series, rising_quotient
 
@@ -72,7 +73,7 @@ def _distance(t: Expr) -> Expr:
 def generating_function(term: Expr, span: Span) -> Expr | None:
     """A polynomial p(n) in the term acts on the function as p(w d/dw), inside the disc of convergence."""
     n, context = span.symbol, span.outer
-    kernel = _kernel(term, n)
+    kernel = kernel_factors(term, n)
     if not kernel or not span.lower.is_Integer:
         return None
     if isinstance(kernel[0], sp.sin | sp.cos):
@@ -85,7 +86,7 @@ def generating_function(term: Expr, span: Span) -> Expr | None:
         if any(depends(argument, n) for each in kernel for argument in each.args[1:]):
             return None
         term, span = span.at(term, n - shift), span.between(span.lower + shift, sp.oo)
-        kernel = _kernel(term, n)
+        kernel = kernel_factors(term, n)
     series = Series.of(term / sp.Mul(*kernel), span)
     if series is None or span.lower > MAX_START:
         return None
@@ -99,14 +100,6 @@ def generating_function(term: Expr, span: Span) -> Expr | None:
             "Fourier series", span.summation(term), value, "the Fourier series of Bernoulli's polynomials"
         )
     return None
-
-
-def _kernel(term: Expr, n: Symbol) -> list[Expr]:
-    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(term) if depends(factor, n))
-    kinds = (Hermite, Gegenbauer, Zonal, sp.sin, sp.cos)
-    return [
-        base for base, power in powers if isinstance(base, kinds) and power in (1, 2) for _ in range(power)
-    ]
 
 
 def _applied(known: Generating, series: Series, kernel: Expr, span: Span) -> Expr | None:

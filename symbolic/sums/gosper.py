@@ -19,11 +19,8 @@ def telescope(ratio: Expr, shares: Sequence[Expr], n: Symbol) -> tuple[list[Expr
     So for a term h with that ratio, sum(c * share) * h is the difference of y * h. The identity is one of
     rational functions: the caller must see to the poles.
     """
-    denominators: Counter[Expr] = Counter()
-    for share in shares:
-        denominators |= {factor: -power for factor, power in factor_list(share)[1] if depends(factor, n)}
-    shared = sp.Mul(*(factor**power for factor, power in denominators.items()))
-    above, below, pulled = _gosper_form(ratio * shared / _moved(shared, n, 1), n)
+    shared = common_denominator(shares, n)
+    above, below, pulled = gosper_form(ratio * shared / _moved(shared, n, 1), n)
     targets = [factored(share * shared * pulled) for share in shares]
     below = _moved(below, n, -1)
     degree = _degree_bound(above, below, max(degree_of(target, n) for target in targets), n)
@@ -35,6 +32,14 @@ def telescope(ratio: Expr, shares: Sequence[Expr], n: Symbol) -> tuple[list[Expr
         return None
     solution = sp.Add(*(constant * n**power for power, constant in enumerate(constants[: len(images)])))
     return constants[len(images) :], factored(solution * below / (shared * pulled))
+
+
+def common_denominator(rationals: Sequence[Expr], n: Symbol) -> Expr:
+    """The part of it that depends on n."""
+    powers: Counter[Expr] = Counter()
+    for each in rationals:
+        powers |= {factor: -power for factor, power in factor_list(each)[1] if depends(factor, n)}
+    return sp.Mul(*(factor**power for factor, power in powers.items()))
 
 
 def degree_of(rational: Expr, n: Symbol) -> int:
@@ -53,7 +58,7 @@ def _moved(expr: Expr, n: Symbol, steps: int) -> Expr:
     return expr.xreplace({n: n + steps})
 
 
-def _gosper_form(ratio: Expr, n: Symbol) -> tuple[Expr, Expr, Expr]:
+def gosper_form(ratio: Expr, n: Symbol) -> tuple[Expr, Expr, Expr]:
     """ratio = a(n) c(n + 1) / (b(n) c(n)), where a(n) and b(n + h) share no factor for h >= 0."""
     constant, factors = factor_list(ratio)
     tops = [factor for factor, power in factors for _ in range(power)]

@@ -24,7 +24,6 @@ from symbolic.sums.terms import Series, groups
 from symbolic.sums.theorems import summed_by_theorem
 
 
-
 def infinite_sum(term: Expr, span: Span) -> Expr:
     """Convergent parts are summed one by one, and the others together."""
     total, left = sp.S.Zero, []

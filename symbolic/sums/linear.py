@@ -6,7 +6,7 @@ from functools import reduce
 import sympy as sp
 
 from symbolic.algebra.fractions import Field, Polynomial
-from symbolic.core.heads import Expr, depends
+from symbolic.core.heads import Expr
 from symbolic.core.stops import Stuck
 
 MAX_ENTRY_TERMS = 6_000
@@ -18,7 +18,7 @@ Row = dict[tuple[int, ...], Polynomial]
 def relation(
     columns: Sequence[Expr], unknowns: Sequence[Expr], start: int | None = None
 ) -> list[Expr] | None:
-    """Constants with sum(constant * column) = 0, where a constant does not depend on the unknowns.
+    """Constants with sum(constant * column) = 0, and free of the unknowns, which are opaque parts.
 
     The last constant is not 0. It belongs to the first column, from the place `start` on, that is a
     combination of those before it; by default only the last one is asked about.
@@ -26,7 +26,7 @@ def relation(
     field = Field(columns)
     ratios = [field.ratio(column) for column in columns]
     shared = reduce(lambda a, b: a * (b / a.gcd(b)), (bottom for _, bottom in ratios))
-    moving = [depends(part, *unknowns) for part in field.generators] or [False]
+    moving = [part in unknowns for part in field.generators] or [False]
     pivots: list[tuple[tuple[int, ...], Row]] = []
     for place, (top, bottom) in enumerate(ratios):
         row = _collected(top * (shared / bottom), moving, field) | {(place,): field.one}

@@ -52,13 +52,14 @@ class Ladder:
                 facts.append(fact)
             elif _direction(fact, self.symbol) < 0:
                 facts.append(Condition(self.at(fact.expr, self.symbol + room), fact.signs))
-        return replace(self.context, facts=tuple(facts))
+        values = {old: new for old, new in self.context.values.items() if not depends(old - new, self.symbol)}
+        return replace(self.context, facts=tuple(facts), values=values)
 
     def foot(self, step: int) -> Context:
         """Where start + step is one of the values."""
         value = self.start + step
         facts = (Condition(self.at(fact.expr, value), fact.signs) for fact in self.rungs().facts)
-        return replace(self.context, facts=tuple(facts))
+        return replace(self.rungs(), facts=tuple(facts))
 
 
 def _direction(fact: Condition, symbol: Symbol) -> int:
@@ -103,17 +104,14 @@ def recurrence(term: Expr, span: Span, ladder: Ladder, order: int) -> Recurrence
     """Sums a certificate over the range. The terms that later ranges have in addition are written out."""
     n, k = span.symbol, ladder.symbol
     term, last = span.at(term, n + span.lower), span.count - 1
-    slope, ratio = (line(last, k) or (sp.S.NegativeOne,))[0], ratio_of(term, k)
-    if ratio is None or not slope.is_Integer or slope < 0 or not knows(last, NONNEGATIVE, ladder.rungs()):
+    slope = (line(last, k) or (sp.S.NegativeOne,))[0]
+    if not slope.is_Integer or slope < 0 or not knows(last, NONNEGATIVE, ladder.rungs()):
         return None
-    shares = [
-        sp.Mul(*(ladder.at(ratio.expr, k + step) for step in range(steps))) for steps in range(order + 1)
-    ]
     terms = [ladder.at(term, k + step) for step in range(order + 1)]
     context = ladder.rungs(order)
     with privately(k):
         require_extension(term, Span(n, sp.S.Zero, last, ladder.rungs()).inner, n, k)
-        found = certificate(terms, Span(n, sp.S.Zero, last - 1, context), shares)
+        found = certificate(term, Span(n, sp.S.Zero, last - 1, context), k, order)
         if found is None:
             return None
         factors, antidifference = found

@@ -91,7 +91,9 @@ def require_extension(expr: Expr, context: Context, *symbols: Symbol) -> None:
     for atom in outer_atoms(expr, Rising, Arbitrary, Unit, Inert, *HEADS):
         if not depends(atom, *symbols):
             continue
-        if isinstance(atom, Summation | Multiplication) and not atom.has(sp.oo):
+        if isinstance(atom, Summation | Multiplication) and (
+            atom.args[3] != sp.oo or not depends(atom.args[0], *symbols)
+        ):
             body, *limits = atom.opened()
             require_extension(body, Span(*limits, context).inner, limits[0], *symbols)
         elif isinstance(atom, Unit | Inert) or not all(
