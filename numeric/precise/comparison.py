@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 from flint import arb, ctx
 
-from numeric.precise.evaluator import DEFAULT_BUDGET, SIGNS, Environment, Evaluator
-from numeric.precise.nodes import distinct_nodes
-from numeric.precise.outcomes import Divergent, DivisionByZero, Imprecise, NoValue, Undefined
+from numeric.precise.evaluator import DEFAULT_BUDGET, Environment, Evaluator
+from numeric.precise.nodes import distinct_nodes, operation
+from numeric.precise.outcomes import Divergent, DivisionByZero, Imprecise, Kink, NoValue, Undefined
 from numeric.precise.reals import (
+    SIGNS,
     Quality,
     Real,
     bits_for,
@@ -30,7 +31,8 @@ DIGITS = 50
 FEWEST_DIGITS = 5
 # Each round multiplies the working precision; a second try is made only after a cheap first one.
 _BOOSTS = (1, 3, 10, 40)
-_CHEAP = 5_000
+_CHEAP, _CHEAP_METHOD = 5_000, 50_000
+_CANCELLED, _EXTRAPOLATED = "relative to the terms where both sides vanish", "by extrapolation"
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Finding:
 
     `digits` is the resolution of `holds`, infinite where it is certain. `margin` is by how much an
     inequality holds, or the distance between the sides of `!=`. A division by zero fails as `undefined` and
-    sets `divides_by_zero`: only a search can tell whether it happens on a null set.
+    sets `divides_by_zero`: only a search can tell whether it happens on a null set. `remarks` qualify
+    the digits.
     """
 
     outcome: Literal["holds", "fails", "tie", "unknown"]
@@ -50,8 +53,13 @@ class Finding:
     divides_by_zero: bool = False
     digits: float = math.inf
     margin: float | None = None
-    extrapolated: bool = False
+    remarks: tuple[str, ...] = ()
     work: float = 0
+
+    @property
+    def is_near(self) -> bool:
+        """Whether it holds to some digits only."""
+        return self.outcome == "holds" and self.digits < math.inf
 
 
 @dataclass
@@ -63,26 +71,25 @@ class Comparer:
     cache: dict[Hashable, Any] = field(default_factory=dict)
 
     def judge(self, condition: t.Node, point: Point, deeply: bool = False) -> Finding:
-        """`condition` is a Relation or a Predicate. `deeply` takes a cheap closed form to many more digits."""
+        """`condition` is a Relation or a Predicate. `deeply` looks beyond `digits` where that is cheap."""
         work, digits = 0.0, self.digits
         best: Finding | None = None
         for boost in _BOOSTS:
             evaluator = Evaluator(digits, self.budget - work, self.cache)
             with ctx.workprec(boost * bits_for(self.digits)):
                 finding, settled = _confirmed(evaluator, condition, point)
-            if (
-                deeply
-                and finding.outcome == "holds"
-                and finding.digits < evaluator.quality.digits == math.inf
-            ):
-                settled = False
             work += evaluator.work
             if best is None or finding.outcome != "unknown":
-                best = finding
-            if settled or (finding.outcome != "unknown" and evaluator.work > _CHEAP):
+                best = (
+                    replace(finding, digits=min(finding.digits, self.digits)) if finding.is_near else finding
+                )
+            by_method = evaluator.quality.digits < math.inf
+            if deeply and finding.is_near and (not by_method or _CANCELLED in finding.remarks):
+                settled = False
+            cheap = _CHEAP_METHOD if by_method and (deeply or finding.outcome != "holds") else _CHEAP
+            if settled or (evaluator.work > cheap and (by_method or finding.outcome != "unknown")):
                 break
-            if finding.outcome == "tie":
-                digits = boost * 2 * self.digits
+            digits = 3 * boost * self.digits if by_method else digits
         assert best is not None
         return replace(best, work=work)
 
@@ -95,13 +102,15 @@ def _confirmed(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[F
         evaluator.cautious, evaluator.quality = True, Quality()
         finding = _attempt(evaluator, condition, point)[0]
     if first.outcome != "fails":
-        return replace(first, extrapolated=evaluator.quality.extrapolated), settled
+        return replace(
+            first, remarks=first.remarks + (_EXTRAPOLATED,) * evaluator.quality.extrapolated
+        ), settled
     quality = evaluator.quality
     doubtful = quality.extrapolated or (quality.unless_infinite and not _equates_a_limit(condition, first))
     if finding.outcome == "fails" and not doubtful:
         return first, True
-    sides = f" ({first.left} against {first.right})" if first.left else f" ({first.reason})"
-    return Finding("tie", reason=f"an extrapolation disagrees{sides}, which refutes nothing"), True
+    sides = f"{first.left} against {first.right}" if first.left != first.right else first.reason or "no bound"
+    return Finding("tie", reason=f"an extrapolation disagrees ({sides}), which refutes nothing"), True
 
 
 def _equates_a_limit(condition: t.Node, finding: Finding) -> bool:
@@ -122,6 +131,8 @@ def _attempt(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Fin
         left = _side(evaluator, condition.left, condition.right, env)
         right = _side(evaluator, condition.right, condition.left, env)
         finding, settled = _compare(evaluator, left, condition.operator, right)
+    except Kink as error:
+        return Finding("unknown", reason=str(error)), True
     except Undefined as error:
         divides = isinstance(error, DivisionByZero)
         finding, settled = Finding("fails", "undefined", reason=str(error), divides_by_zero=divides), True
@@ -136,15 +147,24 @@ def _attempt(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Fin
 
 def _side(evaluator: Evaluator, side: t.Node, other: t.Node, env: Environment) -> Real:
     """A sum or an integral that diverges with one sign may be compared with oo."""
-    try:
+    if t.INFINITY in (other, getattr(other, "operand", None)):
+        value = _extended_value(evaluator, side, env)
+    else:
         value = evaluator.value(side, env)
-    except Divergent as error:
-        if not any(part == t.INFINITY for part in (other, getattr(other, "operand", None))):
-            raise
-        if error.source is not side or not error.sign:
-            raise NoValue(f"{error}, but the sign of the whole side is not known") from None
-        return error.sign * arb.pos_inf()
     return value if is_infinite(value) else finite(value)
+
+
+def _extended_value(evaluator: Evaluator, tree: t.Node, env: Environment) -> Real:
+    try:
+        return evaluator.value(tree, env)
+    except Divergent as error:
+        if error.source == tree and error.sign:
+            return error.sign * arb.pos_inf()
+        if isinstance(tree, t.Add | t.Negative | t.Multiply) and (plain := operation(tree)):
+            value = plain[0](*(_extended_value(evaluator, part, env) for part in plain[1]))
+            if is_infinite(value):
+                return value
+        raise NoValue(f"{error}, but the sign of the whole side is not known") from None
 
 
 def _compare(evaluator: Evaluator, left: Real, operator: str, right: Real) -> tuple[Finding, bool]:
@@ -161,17 +181,19 @@ def _compare(evaluator: Evaluator, left: Real, operator: str, right: Real) -> tu
     if 0 not in SIGNS[operator]:
         return Finding("tie", reason="the two sides cannot be told apart", margin=0.0), False
     margin = None if operator == "==" else 0.0
-    if may_vanish(left) and may_vanish(right):
+    cancelled = may_vanish(left) and may_vanish(right)
+    if cancelled:
         # Both sides cancel to nothing, so the error is relative to their terms. These may be huge.
         digits, settled = reached, log10(gap) < -reached / 2
-        if not settled and log10(gap) > -FEWEST_DIGITS and evaluator.quality.digits > evaluator.digits + 30:
+        if log10(gap) > -FEWEST_DIGITS:
             digits = 0
     else:
         digits = min(evaluator.digits, max(log10(left), log10(right)) - log10(gap))
         settled = digits > reached - 12
     if digits < FEWEST_DIGITS:
         return Finding("unknown", reason="the two sides agree, but too few digits are known"), settled
-    return Finding("holds", digits=digits, margin=margin), settled and (operator == "==" or radius(gap) == 0)
+    finding = Finding("holds", digits=digits, margin=margin, remarks=(_CANCELLED,) * cancelled)
+    return finding, settled and (operator == "==" or radius(gap) == 0)
 
 
 def _margin(gap: Real, operator: str) -> Real:

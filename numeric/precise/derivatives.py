@@ -1,14 +1,19 @@
 """The value of a derivative, also where the rules of differentiation do not apply."""
 
+import math
+from dataclasses import replace
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from flint import arb, ctx, fmpq
+from flint import fmpq
 
-from numeric.precise.nodes import distinct_nodes
+from numeric.precise.limits.expander import near
+from numeric.precise.limits.expansions import Expansion, Scale
+from numeric.precise.nodes import depends, distinct_nodes
 from numeric.precise.outcomes import Divergent, Undefined, Unknown
 from numeric.precise.primitives import whole_number
 from numeric.precise.program import RealFunction, specialise
-from numeric.precise.reals import Estimate, Real, magnitude, may_vanish, middle, radius, widened
+from numeric.precise.reals import ZERO, Real, magnitude, may_vanish
 from numeric.precise.taylor import derivative
 from symbolic.language import tree as t
 
@@ -18,6 +23,15 @@ if TYPE_CHECKING:
 
 def derivative_value(ev: "Evaluator", tree: t.Derivative, env: "Environment") -> Real:
     order = whole_number(ev.value(tree.order, env), 0, "the order of a derivative")
+    inner = tree.body
+    repeated = isinstance(inner, t.Derivative) and inner.point == tree.variable
+    if (
+        isinstance(inner, t.Derivative)
+        and repeated
+        and not depends(replace(inner, point=t.ZERO), tree.variable)
+    ):
+        order += whole_number(ev.value(inner.order, env), 0, "the order of a derivative")
+        return derivative_value(ev, replace(inner, order=t.number(order), point=tree.point), env)
     point = ev.value(tree.point, env)
     body = specialise(ev, tree.body, env, [tree.variable])
 
@@ -31,10 +45,8 @@ def derivative_value(ev: "Evaluator", tree: t.Derivative, env: "Environment") ->
     try:
         value = of_order(order)(point)
     except (Undefined, Divergent):
-        value = itself
-        for k in range(1, order + 1):
-            value = _from_both_sides(ev, of_order(k - 1), value, point)
-        return value
+        sides = [(side, near(ev, body, env, tree.variable, point, side, 2 * order + 2)) for side in (1, -1)]
+        return _from_expansions(sides, itself, order)
     if any(_is_a_limit_process(part) for part in distinct_nodes(body)):
         _confirm(of_order(order - 1), point, value)
     return value
@@ -57,28 +69,20 @@ def _confirm(function: RealFunction, point: Real, slope: Real) -> None:
         raise Unknown("a derivative differs from the one under its integral or sum")
 
 
-def _from_both_sides(ev: "Evaluator", function: RealFunction, here: Real, point: Real) -> Real:
-    """The limit of the difference quotients, from those at three ever shorter steps on each side."""
-    bits = min(ctx.prec // 4, 100)
-    steps = [fmpq(1, 2 ** (bits * share // 4)) for share in (1, 2, 3)]
-    limits = []
-    for side in (1, -1):
-        try:
-            quotients = [(function(point + side * step) - here) / (side * step) for step in steps]
-        except Undefined:
-            raise Unknown("a derivative is taken at the edge of its function's domain") from None
-        limits.append(_settled(quotients))
-    if not may_vanish(limits[0] - limits[1]):
+def _from_expansions(sides: list[tuple[int, Expansion | None]], itself: Real, order: int) -> Real:
+    """The derivative exists if the expansions on both sides begin with the same Taylor polynomial."""
+    polynomials = []
+    for side, expansion in sides:
+        # A remainder of lower order may hide an oscillation such as u³ sin(1/u).
+        if expansion is not None and expansion.order >= 2 * order:
+            scales = [Scale(Fraction(k)) for k in range(order + 1)]
+            others = [c for scale, c in expansion.terms.items() if scale < scales[-1] and scale not in scales]
+            if not all(map(may_vanish, others)):
+                raise Undefined("a derivative is infinite")
+            polynomials.append([expansion.terms.get(scale, ZERO) * side**k for k, scale in enumerate(scales)])
+    if len(polynomials) < 2:
+        raise Unknown("a derivative is taken where its rules do not apply")
+    right, left = polynomials
+    if not all(may_vanish(a - b) for a, b in zip([itself, *left], [right[0], *right], strict=True)):
         raise Undefined("a derivative is taken at a kink")
-    value = arb(limits[0]).union(limits[1])
-    return ev.accept(Estimate(value, magnitude(value) + magnitude(here) + 1))
-
-
-def _settled(quotients: list[Real]) -> Real:
-    first, second, last = quotients
-    if abs(last) > 100 * abs(second) > 10_000 * abs(first):
-        raise Undefined("a derivative is infinite")
-    early, late = abs(middle(second - first)), abs(middle(last - second))
-    if late > early / 10 + radius(last - second):
-        raise Unknown("the difference quotients of a derivative do not settle")
-    return widened(last, late)
+    return right[-1] * math.factorial(order)

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
+from numeric.precise.extensions import every
 from numeric.precise.integrals import Integrand
-from numeric.precise.nodes import Known, call, depends, operation
+from numeric.precise.nodes import Known
 from numeric.precise.outcomes import Divergent, Undefined, Unknown
-from numeric.precise.primitives import power
-from numeric.precise.program import Program, RealFunction, specialise
-from numeric.precise.reals import HALF, ONE, ZERO, Estimate, Real, as_integer, magnitude, tolerance, widened
-from numeric.precise.signals import polynomial
+from numeric.precise.program import Program, RealFunction
+from numeric.precise.reals import HALF, ONE, ZERO, Estimate, Real, magnitude, tolerance, widened
 from symbolic.language import tree as t
 from symbolic.language.substitution import substitute
 
@@ -27,40 +26,6 @@ if TYPE_CHECKING:
 @cache
 def _gregory(k: int) -> Real:
     return sum((fmpq((-1) ** (j + 1), j + 1) * _gregory(k - j) for j in range(1, k + 1)), ZERO) if k else ONE
-
-
-def _extended(tree: t.Node, variable: t.Variable) -> t.Node:
-    """A specialised term with a value between the integers. Raises `Unknown` if its sign alternates."""
-    if not operation(tree):
-        if isinstance(tree, Known) or tree == variable:
-            return tree
-        raise Unknown("a term has no smooth extension")
-    tree = t.map_children(tree, lambda child: _extended(child, variable))
-    match tree:
-        case t.Power(Known(base), exponent) if base < 0:
-            start = _start_of_even_steps(exponent, variable)
-            return t.Multiply((Known(power(-ONE, start)), t.Power(Known(-base), exponent)))
-        case t.Call("factorial2", (n,)):
-            start = _start_of_even_steps(n, variable)
-            steps = t.Multiply((Known(HALF), t.Add((n, Known(-start)))))
-            rest = t.Power(Known(fmpq(2)), steps), call("real_rf", Known(start / 2 + 1), steps)
-            return t.Multiply((call("factorial2", Known(start)), *rest))
-        case t.Call("rf", arguments):
-            return t.Call("real_rf", arguments)
-        case t.Call("harmonic_dim", (Known(d), k)):
-            above, below = (call("binomial", t.Add((k, Known(d - less))), Known(d - 1)) for less in (1, 3))
-            return t.difference(above, below)
-        case t.Call("floor" | "delta", _) if depends(tree, variable):
-            raise Unknown("a term has no smooth extension")
-    return tree
-
-
-def _start_of_even_steps(tree: t.Node, variable: t.Variable) -> Real:
-    line = polynomial(tree, variable)
-    start, slope = (None, None) if line is None or line.degree() > 1 else map(as_integer, (line[0], line[1]))
-    if start is None or slope is None or slope % 2:
-        raise Unknown("a term has no smooth extension")
-    return fmpq(start)
 
 
 def _correction(function: RealFunction, digits: int) -> Estimate:
@@ -90,15 +55,8 @@ def smooth_tail(
 ) -> Estimate | None:
     """The sum of a specialised term from `first` on, if it has a smooth extension."""
     for stride in (1, 2):
-        indices = [
-            t.Add((t.number(first + offset), t.Multiply((t.number(stride), variable))))
-            for offset in range(stride)
-        ]
-        group = specialise(
-            ev, t.Add(tuple(substitute(body, {variable: index}) for index in indices)), env, [variable]
-        )
         try:
-            smooth = specialise(ev, _extended(group, variable), env, [variable])
+            smooth = t.Add(tuple(every(ev, body, env, variable, first + k, stride) for k in range(stride)))
             ev.spend(ev.digits**2)
             correction = _correction(Program(ev, smooth, env, variable), ev.digits)
             scaled = substitute(smooth, {variable: t.Multiply((Known(fmpq(max(first, 1))), variable))})

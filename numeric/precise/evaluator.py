@@ -13,6 +13,7 @@ from numeric.precise.outcomes import Imprecise, OutOfWork, Undefined, Unknown
 from numeric.precise.primitives import call_cost, is_pole, whole_number
 from numeric.precise.reals import (
     ONE,
+    SIGNS,
     Estimate,
     Quality,
     Real,
@@ -27,6 +28,7 @@ from numeric.precise.reals import (
     radius,
     shortened,
     sign_of,
+    widened,
 )
 from symbolic.language import tree as t
 from symbolic.language.judgement import Function, Point
@@ -35,7 +37,6 @@ from symbolic.language.judgement import Function, Point
 DEFAULT_BUDGET = 3_000_000
 _VISIT = 4
 _CONSTANTS: dict[str, Callable[[], Real]] = {"pi": arb.pi, "e": arb.const_e, "oo": arb.pos_inf}
-SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
 @dataclass
@@ -91,6 +92,11 @@ class Evaluator:
         if not self.depth and error > 0:
             self.quality.include(Quality(log10(estimate.size) - log10(error)))
         return estimate.value
+
+    def extrapolated(self, value: Real, rest: Real) -> Real:
+        """`rest` is the part of the value that was inferred. With caution it may be off by twice that."""
+        self.quality.extrapolated |= not self.cautious
+        return widened(value, 2 * rest) if self.cautious else value
 
     def at(self, point: Point) -> Environment:
         empty = Environment()

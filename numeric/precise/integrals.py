@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from numeric.precise.extrapolation import aitken, is_settling, last_with_error, window
 from numeric.precise.landmarks import landmarks, may_break
@@ -22,6 +22,7 @@ from numeric.precise.reals import (
     magnitude,
     may_vanish,
     radius,
+    sign_of,
     tolerance,
     widened,
 )
@@ -32,9 +33,10 @@ if TYPE_CHECKING:
     from numeric.precise.evaluator import Environment, Evaluator
 
 # The digits that a quadrature aims at with one or more others inside it.
-NESTED_DIGITS = (16, 8)
+NESTED_DIGITS = (12, 8)
 _OSCILLATING_DIGITS = 24
-_FARTHEST = 300
+# The powers of 2 at which a tail is probed.
+_FAR = (300, 80, 40, 20)
 # As a power of 2.
 _WIDEST_BELL = 5
 
@@ -74,16 +76,35 @@ class Integrand:
 
     def over(self, lower: Real, upper: Real) -> Estimate:
         function = Program(self.ev, self.body, self.env, self.variable)
-        marks = landmarks(self.ev, self.body, self.env, self.variable, lower, upper)
+        try:
+            marks = landmarks(self.ev, self.body, self.env, self.variable, lower, upper)
+        except Unknown:
+            if not (is_infinite(lower) or is_infinite(upper)):
+                raise
+            return self._truncated(function, lower, upper)
         inner = [mark for mark in marks if not is_infinite(mark)]
         if len(marks) == 3 and len(inner) == 1 and (found := self._whole_line(function, inner[0])):
             return found
         pieces, beyond = between(function, inner), NOTHING
         for end, anchor, side in ((lower, inner[0], -1), (upper, inner[-1], 1)):
             if is_infinite(end):
-                more, rest = self._tail(_outwards(function, anchor, side), 1 + magnitude(anchor))
+                tail = _outwards(function, anchor, side)
+                more, rest = self._tail(tail, 1 + magnitude(anchor), alone=len(marks) == len(inner) + 1 == 2)
                 pieces, beyond = pieces + more, beyond + rest
         return integrate(pieces, self.ev.digits) + beyond
+
+    def _truncated(self, function: RealFunction, lower: Real, upper: Real) -> Estimate:
+        """Endless kinks, of which only those before the integrand has faded matter."""
+        anchor, bounds = next((end for end in (lower, upper) if not is_infinite(end)), ZERO), []
+        for end, side in ((lower, -1), (upper, 1)):
+            if is_infinite(end):
+                reach = _reach(_envelope(_outwards(function, anchor, side)), self.ev.digits)
+                if reach is None:
+                    raise Unknown("an integrand has endless kinks and decays slowly")
+                end = anchor + side * 2**reach
+            bounds.append(end)
+        found = self.over(*bounds)
+        return found.widened(found.size * tolerance(self.ev.digits))
 
     def _whole_line(self, function: RealFunction, centre: Real) -> Estimate | None:
         """A smooth bell needs far fewer nodes of the trapezoidal rule than of Gauss's."""
@@ -94,10 +115,15 @@ class Integrand:
             return None
         return trapezoid(_outwards(function, centre, 1), 2 ** max(filter(None, reaches)), self.ev.digits)
 
-    def _tail(self, function: RealFunction, scale: Real) -> tuple[list[Piece], Estimate]:
-        """The integral over [0, oo): pieces that are still to be integrated, and the rest."""
+    def _tail(self, function: RealFunction, scale: Real, alone: bool) -> tuple[list[Piece], Estimate]:
+        """The integral over [0, oo): pieces that are still to be integrated, and the rest.
+
+        If it is `alone`, no other part of the range can diverge with the opposite sign.
+        """
         if cut := _rapid_decay(function, self.ev.digits):
             return cut
+        if sign := _explodes(function):
+            raise Divergent("an integrand grows without bound", sign * (alone and not self._frequency()))
         if rate := self._frequency():
             if self.absolute:
                 raise Unknown("an average has an oscillating tail that decays slowly")
@@ -145,8 +171,8 @@ class Integrand:
             or not abs(estimates[-1] - estimates[-2]) < abs(estimates[-2] - estimates[-3]) * 0.9
         ):
             raise Unknown("an oscillating tail does not settle")
-        self.ev.quality.extrapolated = True
-        return Estimate(last_with_error(improved, 10), head.size)
+        value = last_with_error(improved, 10)
+        return Estimate(self.ev.extrapolated(value, value - estimates[-1]), head.size)
 
 
 def _faded(function: RealFunction, length: Real, digits: int) -> RealFunction:
@@ -174,11 +200,11 @@ def _reach(function: RealFunction, digits: int) -> int | None:
         value = attempt(function, x)
         return None if value is None else log10(value * x)
 
-    farthest = mass(_FARTHEST)
-    if farthest is not None and farthest > -6 * _FARTHEST:
+    farthest = next((found / power for power in _FAR if (found := mass(power)) is not None), None)
+    if farthest is not None and farthest > -6:
         return None
     peak = -float("inf")
-    for power in range(_FARTHEST):
+    for power in range(_FAR[0]):
         here = mass(power)
         if here is None:
             return None
@@ -188,6 +214,20 @@ def _reach(function: RealFunction, digits: int) -> int | None:
             if all(found <= here for found in later):
                 return power
     return None
+
+
+def _explodes(function: RealFunction) -> int:
+    """The sign of a tail that grows faster than any power, as far out as balls can tell; otherwise 0."""
+    with ctx.extraprec(4 * _FAR[0]):
+        values = [attempt(function, arb((1037, power - 10))) for power in _FAR]
+    known = [value for value in values if value is not None and not may_vanish(value)]
+    if len(known) < 2 or any(value is not None and log10(value) < 0 for value in values[:-1]):
+        return 0
+    return sign_of(known[0]) if log10(known[0]) > 1000 * log10(known[1]) > 10**6 else 0
+
+
+def _envelope(function: RealFunction) -> RealFunction:
+    return lambda x: max(magnitude(function(x * fmpq(13 + step, 13))) for step in range(8))
 
 
 def _require_decay(function: RealFunction, rate: Real) -> None:

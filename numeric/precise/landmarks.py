@@ -3,6 +3,7 @@
 They are read off the tree, since no set of nodes can be trusted to meet them.
 """
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from flint import arb
 from numeric.precise.nodes import Known, Placed, call, depends, distinct_nodes
 from numeric.precise.outcomes import Undefined, Unknown
 from numeric.precise.program import RealFunction, attempt, specialise
-from numeric.precise.reals import ONE, ZERO, Real, is_exact, is_infinite, magnitude, may_vanish, middle
+from numeric.precise.reals import ONE, ZERO, Real, is_exact, is_infinite, log10, magnitude, may_vanish, middle
 from numeric.precise.signals import Signal, linear_parts
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables
@@ -42,6 +43,15 @@ class _Survey:
                     if index and self.marks[index - 1] < place:
                         self.marks.insert(index, place)
                     break
+
+    def bridge(self) -> None:
+        """A far landmark leaves a long piece before it, whose nodes would miss what lies near the start."""
+        if len(self.marks) > 2 and any(map(is_infinite, self.marks)):
+            inner = [mark for mark in self.marks if not is_infinite(mark)]
+            start = next((end for end in (self.marks[0], self.marks[-1]) if not is_infinite(end)), ZERO)
+            for end in (inner[0], inner[-1]):
+                rungs = range(1, math.ceil(min(200, max(0, log10(end - start)) - 0.5)))
+                self.mark([start + (1 if end > start else -1) * 10**rung for rung in rungs])
 
     def signal(self, tree: t.Node) -> Signal:
         return Signal(self.ev, tree, self.env, self.variable, list(self.marks))
@@ -192,4 +202,5 @@ def landmarks(
     """The bounds of a specialised tree's variable and the landmarks between them, in order."""
     survey = _Survey(ev, env, variable, lower, upper)
     survey.visit(tree)
+    survey.bridge()
     return survey.marks

@@ -8,7 +8,8 @@ from numeric.search.search import search
 from numeric.search.trial import Plan, Trial
 from symbolic.language import tree as t
 from symbolic.language.candidates import SMALL
-from symbolic.language.judgement import Failure, Judgement, Point, Proposition
+from symbolic.language.judgement import Failure, Judgement, Point, Proposition, Value
+from symbolic.language.points import kind
 
 # All in units of work, of about a microsecond. Choosing a point and recording it costs `_OVERHEAD`.
 PLAN = Plan(budget=400_000)
@@ -23,7 +24,10 @@ _DEEP_POINTS = 3
 
 def judge(proposition: Proposition, seed: int) -> Judgement:
     points = _Points(proposition)
-    return search(proposition, points.judge, PLAN, seed, points.describe)
+    judgement = search(proposition, points.judge, PLAN, seed, points.describe)
+    if judgement.outcome == "holds" and points.unjudged and not points.generic_held:
+        return Judgement("abstains", f"only special points could be judged; elsewhere {points.unjudged}")
+    return judgement
 
 
 def judge_at(proposition: Proposition, point: Point) -> Judgement:
@@ -37,6 +41,14 @@ def judge_at(proposition: Proposition, point: Point) -> Judgement:
     return Judgement("abstains", trial.reason or "the point does not meet the conditions")
 
 
+def _is_generic(entry: tuple[t.Variable, Value]) -> bool:
+    """Errors tend to vanish at whole numbers and on the axes, which are also the cheapest places."""
+    variable, value = entry
+    if isinstance(value, tuple):
+        return sum(each != t.ZERO for each in value) >= min(2, len(value))
+    return kind(variable) != "real" or not isinstance(value, t.Number) or value.value.denominator > 1
+
+
 class _Points:
     def __init__(self, proposition: Proposition, only_point: bool = False) -> None:
         self._proposition = proposition
@@ -45,13 +57,18 @@ class _Points:
         averages = any(isinstance(part, t.Average) for link in proposition.links for part in t.walk(link))
         self._reserve: float = _RESERVE_WITH_AVERAGE if averages else _RESERVE
         self._held = 0
-        self._extrapolated = False
+        self.generic_held = False
+        self.unjudged = ""
+        self._remarks: set[str] = set()
         self._work = self._allowed = 0.0
 
     def judge(self, point: Point) -> Trial:
         self._work, self._allowed = 0, self._allowance(point)
         trial = self._excluded(point) or self._links(point)
         self._held += trial.outcome == "holds"
+        if all(map(_is_generic, point.items())):
+            self.generic_held |= trial.outcome == "holds"
+            self.unjudged = self.unjudged or trial.reason
         drawn = min(self._reserve, max(0, self._work - _CHARGED))
         self._reserve -= drawn
         return replace(trial, cost=self._work - drawn + _OVERHEAD)
@@ -62,13 +79,13 @@ class _Points:
         if not self._held:
             return _POINT + self._reserve
         simple = all(abs(value.value) <= SMALL for value in point.values() if isinstance(value, t.Number))
-        return _POINT + simple * self._reserve / 2
+        return _POINT + simple * self._reserve * 0.75
 
     def _find(self, condition: t.Node, point: Point) -> Finding:
         self._comparer.budget = max(self._allowed - self._work, _CHARGED)
         finding = self._comparer.judge(condition, point, deeply=self._held < _DEEP_POINTS)
         self._work += finding.work
-        self._extrapolated |= finding.extrapolated and finding.outcome == "holds"
+        self._remarks.update(finding.remarks if finding.outcome == "holds" else ())
         return finding
 
     def _excluded(self, point: Point) -> Trial | None:
@@ -103,6 +120,4 @@ class _Points:
             return "decided exactly or by enclosures"
         usual = digits[len(digits) // 2]
         text = f"{digits[0]} digits" + (f" ({usual} at most points)" if usual > digits[0] + 5 else "")
-        if not self._extrapolated:
-            return text
-        return f"{text}, by extrapolation" if digits[0] > 0 else "by extrapolation"
+        return ", ".join([text] * (digits[0] > 0) + sorted(self._remarks))

@@ -43,7 +43,7 @@ class Placed(t.Node):
 
 @dataclass(frozen=True, eq=False)
 class Opaque(t.Node):
-    """A binder or cases under an average. It sees the vector along `directions`, and its length if `radial`."""
+    """A binder or cases under an average: it sees a vector along `directions`, and if `radial` its length."""
 
     tree: t.Node
     directions: list[Vector]

@@ -61,6 +61,8 @@ class _Specialiser:
         return self.varying.isdisjoint(free_variables(*trees))
 
     def _varying(self, tree: t.Node) -> t.Node:
+        if isinstance(tree, t.Power) and tree.base == t.Constant("e"):
+            return self(t.Call("exp", (tree.exponent,)))
         if operation(tree):
             return t.map_children(tree, self)
         match tree:

@@ -18,6 +18,8 @@ Vector: TypeAlias = dict[int, Real]
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 # Longer rationals become balls.
 EXACT_BITS = 20_000
+# The signs of left - right that each relation allows.
+SIGNS = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -18,10 +17,10 @@ from numeric.precise.polynomials import FAMILIES
 from numeric.precise.program import Program, attempt, specialise
 from numeric.precise.reals import (
     NOTHING,
+    ONE,
     Estimate,
     Real,
     is_infinite,
-    is_zero,
     log10,
     magnitude,
     may_vanish,
@@ -143,15 +142,19 @@ def _has_varying_degree(tree: t.Node) -> bool:
 def infinite_sum(
     ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int
 ) -> Estimate:
-    body = specialise(ev, body, env, [variable])
-    parts = [(factor, part) for factor, part in linear_parts(body) if not is_zero(factor)]
-    if len(parts) > 1 and all(part is not None for _, part in parts):
-        # One part may be too small to be seen beside another, and yet peak or diverge later.
-        with suppress(Divergent):
-            return sum(
-                (_summed(ev, part, env, variable, first).times(c) for c, part in parts if part), NOTHING
-            )
-    return _summed(ev, body, env, variable, first)
+    """Part by part, since one may be too small to be seen beside another, and yet peak or diverge later."""
+    total, hard = NOTHING, []
+    for factor, part in linear_parts(specialise(ev, body, env, [variable])):
+        term = t.Multiply((Known(factor), part or Known(ONE)))
+        try:
+            total += _summed(ev, term, env, variable, first)
+        except (Divergent, Unknown) as error:
+            hard.append((term, error))
+    if len(hard) == 1:
+        raise hard[0][1]
+    return (
+        total + _summed(ev, t.Add(tuple(term for term, _ in hard)), env, variable, first) if hard else total
+    )
 
 
 def _summed(ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int) -> Estimate:
@@ -206,8 +209,5 @@ def _accelerated(series: _Series) -> Estimate:
         value = series.by_window()
     if value is None or not radius(value) < series.size * tolerance(_FEWEST_DIGITS):
         raise Unknown("a sum converges too slowly, if at all")
-    if series.ev.cautious:
-        rest = magnitude(value - series.total()) + max(map(magnitude, series.terms[-_BLOCK:]))
-        return Estimate(widened(value, 2 * rest), series.size)
-    series.ev.quality.extrapolated = True
-    return Estimate(value, series.size)
+    rest = magnitude(value - series.total()) + max(map(magnitude, series.terms[-_BLOCK:]))
+    return Estimate(series.ev.extrapolated(value, rest), series.size)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_CROSSINGS = 300
 _GRID = 24
+_MOST_SECTIONS = 4 * 56
 
 
 def polynomial(tree: t.Node, variable: t.Variable) -> Any | None:
@@ -152,6 +153,7 @@ class Signal:
     def _scan(self) -> tuple[list[tuple[Real, Real]], list[Real]]:
         """Values on a grid and at the turning points between its nodes, and those points."""
         grid = [x for lower, upper in pairwise(self._marks) for x in _grid(lower, upper)]
+        grid = sorted([*grid, *(middle(mark) for mark in self._marks[1:-1])])
         samples = [(x, value) for x in grid if (value := attempt(self.function, x)) is not None]
         turns = [
             _turn(self.function, left[0], right[0], 1 if centre[1] > left[1] else -1)
@@ -212,7 +214,7 @@ def _root(function: RealFunction, left: Real, right: Real) -> Real:
 
 
 def _turn(function: RealFunction, left: Real, right: Real, sign: int) -> Real:
-    """A golden-section search for the greatest value of sign * function, to about 12 digits."""
+    """A golden-section search for the greatest value of sign * function: 12 digits, and more near a zero."""
 
     def height(x: Real) -> Real:
         value = attempt(function, x)
@@ -220,7 +222,9 @@ def _turn(function: RealFunction, left: Real, right: Real, sign: int) -> Real:
 
     best = middle(left + (right - left) * 0.381966)
     top = height(best)
-    for _ in range(56):
+    for step in range(_MOST_SECTIONS):
+        if step and step % 56 == 0 and abs(top - height(left)) * 1000 < abs(top):
+            break
         if abs(right - best) < abs(best - left):
             left, right = right, left
         x = middle(best + (right - best) * 0.381966)

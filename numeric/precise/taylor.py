@@ -14,7 +14,7 @@ from numeric.precise.nodes import Known, call, depends, distinct_nodes, product_
 from numeric.precise.outcomes import Unknown
 from numeric.precise.reals import as_integer, is_exact
 from symbolic.language import tree as t
-from symbolic.language.substitution import substitute
+from symbolic.language.substitution import fresh, substitute
 
 HIGHEST_ORDER = 60
 _TWO, _HALF = t.number(2), t.number(Fraction(1, 2))
@@ -177,6 +177,10 @@ class _Expansion:
                 inner = self.coefficient(body, 1)
                 moved = [] if inner is t.ZERO else [(replace(tree, body=inner), self.variable)]
                 return [(replace(tree, order=_shift(order, 1)), point), *moved]
+            case t.Iterate(body, variable, count, start) if not depends(body, self.variable):
+                index = fresh(t.Variable("step", t.INTEGERS), tree)
+                slope = substitute(derivative(body, variable, 1), {variable: replace(tree, count=index)})
+                return [(t.Product(slope, index, t.ZERO, _shift(count, -1)), start)]
             case t.Integral(body, variable, lower, upper):
                 ends = [(substitute(body, {variable: upper}), upper)]
                 ends += [(t.Negative(substitute(body, {variable: lower})), lower)]

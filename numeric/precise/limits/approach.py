@@ -1,7 +1,6 @@
 """Limits, from values ever closer to the target. They are marked as extrapolated, and so refute nothing."""
 
 from collections.abc import Callable
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from flint import arb, ctx
@@ -16,6 +15,7 @@ from numeric.precise.reals import (
     radius,
     sign_of,
     tolerance,
+    widened,
 )
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ _EXPONENTS = (3, 6, 12, 24, 48, 96)
 # Irregular, so that nothing periodic looks constant.
 _OFFSETS = (7, 12, 29, 58, 101, 167)
 _LARGEST_ROOT = 12
+_UNSETTLED = "the values near the target of a limit do not settle"
 # The value at the n-th step towards the target, or at the first allowed one after it; and that step.
 Approach = Callable[[int], tuple[int, Real]]
 
@@ -33,21 +34,27 @@ Approach = Callable[[int], tuple[int, Real]]
 def extrapolated(ev: "Evaluator", approach: Approach, superior: bool) -> Estimate:
     values = _far_values(ev, approach)
     if len(values) < 3:
-        return _by_richardson(approach, superior)
-    size = max(
-        map(magnitude, values[-3:] if not may_vanish(values[-1] * 1000 - values[-2] * 999) else values)
-    )
-    if is_settling(values):
-        return Estimate(
-            last_with_error(values, 1), max(size, magnitude(values[0])) if _falls(values) else size
-        )
-    if all(
-        later / earlier > 1.5 for earlier, later in pairwise(values[-3:]) if not may_vanish(earlier)
-    ) and not any(map(may_vanish, values[-3:])):
-        return Estimate(sign_of(values[-1]) * arb.pos_inf(), size)
+        return _from_small_steps(approach, superior)
+    # Neighbours of the last rung but one show an oscillation that the ladder may have missed.
+    rung = len(values) - 2
+    with ctx.extraprec(_extra_bits(ev, _EXPONENTS[rung])):
+        beside = [approach(10 ** _EXPONENTS[rung] + _OFFSETS[rung] + step)[1] for step in (1, 2, 3)]
+    early, last = values[-3], values[-1]
+    if is_settling(values) and not any(abs(each - last) > abs(early - last) for each in beside):
+        size = magnitude(last) + (max(map(magnitude, values)) if _falls(values) else 0)
+        return Estimate(widened(last, max(magnitude(last - each) for each in (values[-2], *beside))), size)
+    if not may_vanish(early) and all(
+        each / early > 1.5 and last / each > 1.5 for each in (values[-2], *beside)
+    ):
+        return Estimate(sign_of(last) * arb.pos_inf(), magnitude(last))
     if superior:
         return _bounded(approach, _EXPONENTS[: len(values)])
-    raise Unknown("the values near the target of a limit do not settle")
+    raise Unknown(_UNSETTLED)
+
+
+def _extra_bits(ev: "Evaluator", exponent: int) -> int:
+    """Closed forms may cancel far out. Quadratures would gain nothing."""
+    return 0 if ev.quality.digits < float("inf") else 12 * exponent
 
 
 def _falls(values: list[Real]) -> bool:
@@ -60,7 +67,7 @@ def _far_values(ev: "Evaluator", approach: Approach) -> list[Real]:
     for exponent, offset in zip(_EXPONENTS, _OFFSETS, strict=True):
         before = ev.work
         try:
-            with ctx.extraprec(0 if ev.quality.digits < float("inf") else 12 * exponent):
+            with ctx.extraprec(_extra_bits(ev, exponent)):
                 value = approach(10**exponent + offset)[1]
         except (Unknown, OutOfWork):
             break
@@ -73,13 +80,14 @@ def _far_values(ev: "Evaluator", approach: Approach) -> list[Real]:
     return values
 
 
-def _by_richardson(approach: Approach, superior: bool) -> Estimate:
-    """Where only small steps are within reach: a polynomial in step^(-1/2)."""
+def _from_small_steps(approach: Approach, superior: bool) -> Estimate:
+    """Where only these are within reach: a polynomial in step^(-1/2), or a geometric convergence."""
     steps, values = zip(*(approach(root * root) for root in range(3, _LARGEST_ROOT + 1)), strict=True)
     estimates = richardson([arb(step).rsqrt() for step in steps], values)
-    value, size = last_with_error(estimates, 10), max(map(magnitude, values))
+    size = max(map(magnitude, values))
+    value = min(last_with_error(estimates, 10), last_with_error(values, 10), key=radius)
     if not radius(value) < size * tolerance(2 if superior else 5):
-        raise Unknown("the values near the target of a limit do not settle")
+        raise Unknown(_UNSETTLED)
     return Estimate(value, size)
 
 
@@ -88,7 +96,7 @@ def _bounded(approach: Approach, exponents: tuple[int, ...]) -> Estimate:
     try:
         rungs = [[approach(10**exponent + offset)[1] for offset in _OFFSETS] for exponent in exponents[-3:]]
     except NoValue:
-        raise Unknown("the values near the target of a limit do not settle") from None
+        raise Unknown(_UNSETTLED) from None
     heights = [max(map(magnitude, rung)) for rung in rungs]
     steady = all(
         magnitude(max(rung, key=magnitude) - value) * 100 < heights[-1] for rung in rungs for value in rung

@@ -12,7 +12,8 @@ from numeric.precise.limits.functions import Functions
 from numeric.precise.nodes import Known, call
 from numeric.precise.outcomes import Undefined, Unknown
 from numeric.precise.primitives import family_degree, whole_number
-from numeric.precise.reals import HALF, ONE, ZERO, Real, is_infinite, magnitude, may_vanish, tolerance
+from numeric.precise.program import specialise
+from numeric.precise.reals import HALF, ONE, SIGNS, ZERO, Real, is_infinite, magnitude, may_vanish, tolerance
 from numeric.precise.taylor import derivative, written_out
 from symbolic.language import tree as t
 
@@ -40,7 +41,7 @@ def _rewritten(tree: t.Call) -> t.Node | None:
             return t.Power(u, Known(HALF))
         case "rf" | "binomial" as name, (a, Known(count)) if count in range(_HIGHEST_DEGREE):
             return written_out(name, a, whole_number(count, 0, "a count"))
-        case "rf", (a, n):
+        case "rf" | "real_rf", (a, n):
             return t.quotient(call("gamma", t.Add((a, n))), call("gamma", a))
         case "binomial", (a, k):
             top, *bottom = (call("gamma", _plus(each, 1)) for each in (a, k, t.difference(a, k)))
@@ -76,6 +77,7 @@ def _polynomial(name: str, n: int, *arguments: t.Node) -> t.Node:
 class _Expander:
     def __init__(self, ev: "Evaluator", env: "Environment", depth: int, done: dict[t.Node, Expansion]):
         self.ev, self.env, self.done = ev, env, done
+        self.varying = [each for each in done if isinstance(each, t.Variable)]
         self.by = Functions(depth, ev.spend)
 
     def __call__(self, tree: t.Node) -> Expansion:
@@ -101,9 +103,21 @@ class _Expander:
                 return self.by.raised(self(base), exponent)
             case t.Power(base, exponent):
                 return self.by.power(self(base), self(exponent))
+            case t.Cases(branches):
+                for branch in branches:
+                    if all(map(self._holds, branch.conditions)):
+                        return self(specialise(self.ev, branch.value, self.env, self.varying))
             case t.Call():
                 other = _rewritten(tree)
                 return self._call(tree.function, *tree.arguments) if other is None else self(other)
+        raise Unknown("a limit has no expansion")
+
+    def _holds(self, condition: t.Node) -> bool:
+        if isinstance(condition, t.Relation):
+            sides = t.difference(condition.left, condition.right)
+            return (
+                self(specialise(self.ev, sides, self.env, self.varying)).sign() in SIGNS[condition.operator]
+            )
         raise Unknown("a limit has no expansion")
 
     def _call(self, name: str, u: t.Node, *others: t.Node) -> Expansion:
@@ -181,19 +195,38 @@ def _limit_of(ev: "Evaluator", a: Expansion) -> Real:
     return a.terms.get(UNIT, ZERO)
 
 
+def _path(target: Real, side: int) -> Expansion:
+    if is_infinite(target):
+        return Expansion({Scale(Fraction(-1)): fmpq(side)})
+    return Expansion({**constant(target).terms, Scale(Fraction(1)): fmpq(side)})
+
+
+def near(
+    ev: "Evaluator",
+    body: t.Node,
+    env: "Environment",
+    variable: t.Variable,
+    place: Real,
+    side: int,
+    depth: int,
+) -> Expansion | None:
+    """The expansion of a specialised tree in the distance from a place, on one side of it."""
+    expander = _Expander(ev, env, depth, {variable: _path(place, side)})
+    try:
+        return expander.by.plain(expander(body))
+    except (Unknown, Undefined):
+        return None
+
+
 def by_expansion(
     ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, target: Real, side: int
 ) -> Real | None:
     """The limit of a specialised tree from one side, if an expansion shows it."""
-    if is_infinite(target):
-        path = Expansion({Scale(Fraction(-1)): fmpq(side)})
-    else:
-        path = Expansion({**constant(target).terms, Scale(Fraction(1)): fmpq(side)})
     absolute = isinstance(body, t.Call) and body.function == "abs"
     inner = body.arguments[0] if isinstance(body, t.Call) and absolute else body
     for depth in _DEPTHS:
         try:
-            expansion = _Expander(ev, env, depth, {variable: path})(inner)
+            expansion = _Expander(ev, env, depth, {variable: _path(target, side)})(inner)
             # Whatever the sign of a doubtful first term, a later one that is certain makes the size infinite.
             if absolute and any(s < UNIT and not may_vanish(c) for s, c in expansion.terms.items()):
                 return arb.pos_inf() if expansion.exponent().sign() >= 0 else ZERO

@@ -1,11 +1,13 @@
 """The sides from which a limit is taken, and the value on which they agree."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
+from numeric.precise.extensions import every
 from numeric.precise.limits.approach import Approach, extrapolated
 from numeric.precise.limits.expander import by_expansion
 from numeric.precise.outcomes import Imprecise, Undefined, Unknown
@@ -23,34 +25,58 @@ _CLOSE, _FAR = 10**5, 10**30
 
 def limit(ev: "Evaluator", tree: t.Limit, env: "Environment") -> Real:
     target = ev.value(tree.target, env)
-    estimates = [_one_sided(ev, tree, env, target, side) for side in _sides(ev, tree, env, target)]
+    estimates = [
+        each for side in _sides(ev, tree, env, target) for each in _from(ev, tree, env, target, side)
+    ]
     if not estimates:
         raise Unknown("the target of a limit cannot be approached")
-    first, last = estimates[0].value, estimates[-1].value
+    values = [each.value for each in estimates]
     if tree.superior:
-        return reduce(FUNCTIONS["max"], (each.value for each in estimates))
-    if first < last or first > last:
-        raise Undefined("the limits from the two sides differ")
-    return first if first == last else ev.accept(Estimate(arb(first).union(last), estimates[0].size))
+        return reduce(FUNCTIONS["max"], values)
+    if any(a < b for a in values for b in values):
+        raise Undefined("a limit does not exist: it depends on how the target is approached")
+    if all(each == values[0] for each in values):
+        return values[0]
+    return ev.accept(Estimate(reduce(arb.union, map(arb, values)), estimates[0].size))
 
 
-def _one_sided(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real, side: int) -> Estimate:
+def _from(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real, side: int) -> list[Estimate]:
+    """The limit from one side, or those of its subsequences."""
     approach = _approach(ev, tree, env, target, side)
-    value = by_expansion(
-        ev, specialise(ev, tree.body, env, [tree.variable]), env, tree.variable, target, side
-    )
     try:
-        if value is not None:
-            # An expansion knows nothing of the conditions, nor of arguments that must be integers.
-            with suppress(Imprecise):
-                approach(_CLOSE)
-            return Estimate(value, magnitude(value))
+        for bodies in _subsequences(ev, tree, env, target):
+            values = [by_expansion(ev, body, env, tree.variable, target, side) for body in bodies]
+            if values and all(value is not None for value in values):
+                # An expansion knows nothing of the conditions, nor of arguments that must be integers.
+                with suppress(Imprecise):
+                    approach(_CLOSE)
+                return [Estimate(value, magnitude(value)) for value in values]
         if ev.cautious:
             raise Unknown("a limit has no expansion")
         ev.quality.extrapolated = True
-        return extrapolated(ev, approach, tree.superior)
+        return [extrapolated(ev, approach, tree.superior)]
     except Undefined as error:
         raise Unknown(f"on the way to a limit: {error}") from None
+
+
+def _subsequences(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real) -> Iterator[list[t.Node]]:
+    """The body itself; then its remainder classes, in which (-1)^n and n!! are smooth."""
+    n = tree.variable
+    body = specialise(ev, tree.body, env, [n])
+    yield [body]
+    by_parity = all(isinstance(each, t.Predicate) and each.operand == n for each in tree.along)
+    if not (_is_whole(tree, target) and by_parity):
+        return
+    for stride in (2, 4):
+        starts = [r for r in range(stride) if all(ev.holds(c, env.bind(n, fmpq(r))) for c in tree.along)]
+        with suppress(Unknown):
+            yield [every(ev, body, env, n, start, stride) for start in starts]
+
+
+def _is_whole(tree: t.Limit, target: Real) -> bool:
+    return (
+        isinstance(tree.variable.domain, t.Interval) and tree.variable.domain.integer and is_infinite(target)
+    )
 
 
 def _sides(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real) -> list[int]:
@@ -65,11 +91,9 @@ def _sides(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real) -> 
 
 
 def _approach(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real, side: int) -> Approach:
-    whole = isinstance(tree.variable.domain, t.Interval) and tree.variable.domain.integer
-
     def value(start: int) -> tuple[int, Real]:
         for step in range(start, start + _SEARCHED):
-            distance = fmpq(step) if whole and is_infinite(target) else step * fmpq(1009, 1013)
+            distance = fmpq(step) if _is_whole(tree, target) else step * fmpq(1009, 1013)
             place = side * distance if is_infinite(target) else target + side / distance
             inside = env.bind(tree.variable, place)
             if all(ev.holds(condition, inside) for condition in tree.along):
