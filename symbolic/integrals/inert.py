@@ -34,7 +34,7 @@ def canonical(term: Term, span: Span) -> Expr:
     """Linear substitutions, Hermite's reduction, parity and additivity in the range."""
     home = _home(term, span)
     offset, slope = _standard_variable(term, home or span)
-    if (offset, slope) != (0, 1):
+    if (offset, slope) != (0, 1) and not any(isinstance(each, HEADS) for each in term.functions):
         return span.moved(term.expr, offset, slope)
     total, left = sp.S.Zero, term
     if term.rest == 1 and is_reducible(term, span):
@@ -42,7 +42,11 @@ def canonical(term: Term, span: Span) -> Expr:
     parts = monomial_terms(left, span)
     if not all(is_dominated(part, span) for _, part in parts):
         return left_inert(term.expr, span)
-    return increment(total, span) + sp.Add(*(factor * _by_tails(part, span, home) for factor, part in parts))
+    value = increment(total, span)
+    for factor, part in parts:
+        simpler = any(len(each.powers) < len(term.powers) for each in terms_of(part.expr, span))
+        value += factor * (span.integral(part.expr) if simpler else _by_tails(part, span, home))
+    return value
 
 
 def _is_entire(expr: Expr, span: Span) -> bool:
@@ -154,9 +158,9 @@ def _tail(term: Term, point: Expr, home: Span) -> Expr:
         value = sp.S.Zero if parity == -1 else euler_integral(term, home)
         return left_inert(term.expr, home) if value is None else value
     if parity == 1 and point == 0:
-        return _tail(term, home.lower, home) / 2
+        return home.integral(term.expr) / 2
     if parity and _is_negative(point, home):
-        return _tail(term, home.lower, home) - parity * _tail(term, normal(-point, home.context), home)
+        return home.integral(term.expr) - parity * _tail(term, normal(-point, home.context), home)
     return left_inert(term.expr, home.over(point, home.upper))
 
 

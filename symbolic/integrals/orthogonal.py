@@ -15,7 +15,7 @@ from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Stuck
 from symbolic.integrals.coefficients import holds, line, listed, need
 from symbolic.integrals.convergence import increment
 from symbolic.integrals.gaussian import Bell
-from symbolic.integrals.reduction import INVERSES, is_smooth
+from symbolic.integrals.reduction import is_of_inverses
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term, terms_of
 from symbolic.integrals.waves import linear_wave
@@ -66,9 +66,7 @@ def _is_whole(member: Member, span: Span) -> bool:
 
 def _once_by_parts(member: Member, other: Term, span: Span) -> Expr:
     """weight * p(n) is the derivative of weight * q(n - 1) of the next parameter, over a constant."""
-    if other.powers or other.exponent != 0 or not is_smooth(other.rest, span):
-        return None
-    if not all(isinstance(function, INVERSES) for function in other.functions):
+    if other.weight != 1 or not is_of_inverses(other, span):
         return None
     if not holds(member.degree, POSITIVE, span.context):
         return span.integral(other.expr * _weight(member))

@@ -11,18 +11,19 @@ from dataclasses import replace
 import sympy as sp
 
 from symbolic.algebra.fractions import factored
-from symbolic.core.heads import Arbitrary, Expr, depends
+from symbolic.core.heads import Expr, depends, outer_atoms
 from symbolic.core.stops import NONZERO, POSITIVE, Stuck
 from symbolic.integrals.coefficients import divided, holds, joined, line, listed, modular_quotient, trimmed
 from symbolic.integrals.convergence import increment
 from symbolic.integrals.span import KINKS, Span
 from symbolic.integrals.terms import Term, merged
+from symbolic.polynomials.definitions import HEADS
 from symbolic.signs.queries import knows
 
 MAX_SHIFT = 120
 
 # Functions whose derivatives are simpler than they are.
-INVERSES = (sp.log, sp.asin, sp.acos, sp.atan, sp.erf, sp.erfc)
+_INVERSES = (sp.log, sp.asin, sp.acos, sp.atan, sp.erf, sp.erfc)
 
 
 def is_reducible(term: Term, span: Span) -> bool:
@@ -106,17 +107,16 @@ def by_parts(term: Term, span: Span) -> Expr:
 
     It is used where it ends: F is made of inverse functions, or the weight is Gaussian and the degree falls.
     """
-    if term.rest == 1 or not is_reducible(term, span) or not is_smooth(term.rest, span):
+    x = span.x
+    if not is_smooth(term.expr, span):
         return None
-    if all(isinstance(function, INVERSES) for function in term.functions):
-        keeps = all(power.is_Rational for _, power in term.powers)
-        primitive, left = reduced(term, span) if keeps else lowered(_levelled(term), span)
-    elif (
-        not term.powers
-        and len(listed(term.exponent, span.x) or []) == 3
-        and _has_tame_derivatives(term, span)
-    ):
+    factor = replace(term, polynomial=sp.S.One, exponent=sp.S.Zero).expr
+    if len(listed(term.exponent, x) or []) == 3 and factor != 1 and _is_of_lines(factor, span):
+        term = replace(term, powers=(), rest=factor)
         primitive, left = lowered(term, span)
+    elif term.rest != 1 and is_reducible(term, span) and is_of_inverses(term, span):
+        numeric = all(power.is_Rational for _, power in term.powers)
+        primitive, left = reduced(term, span) if numeric else lowered(_levelled(term), span)
     else:
         return None
     if primitive == 0:
@@ -133,6 +133,16 @@ def _levelled(term: Term) -> Term:
     return term
 
 
-def _has_tame_derivatives(term: Term, span: Span) -> bool:
-    kinds = (Arbitrary, sp.tanh, sp.sin, sp.cos, sp.erf, sp.erfc)
-    return all(isinstance(each, kinds) and line(each.args[-1], span.x) for each in term.functions)
+def is_of_inverses(term: Term, span: Span) -> bool:
+    """Whether the term's functions are inverse functions of algebraic arguments."""
+    inner = (part for each in term.functions for part in outer_atoms(each.args[0], sp.Function))
+    return all(isinstance(each, _INVERSES) for each in term.functions) and not any(
+        depends(part, span.x) for part in inner
+    )
+
+
+def _is_of_lines(expr: Expr, span: Span) -> bool:
+    """Whether the variable occurs only in linear arguments, so that derivatives bring no polynomial."""
+    functions = (each for each in outer_atoms(expr, sp.Function) if not isinstance(each, HEADS))
+    marks = {each: sp.Dummy() for each in functions if line(each.args[-1], span.x)}
+    return not depends(expr.xreplace(marks), span.x)

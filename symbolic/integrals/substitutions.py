@@ -7,17 +7,19 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbolic.algebra.fractions import expanded, factored
+from symbolic.algebra.fractions import expanded, factored, generators
 from symbolic.algebra.gammas import rational_gcd
+from symbolic.algebra.integers import integrality
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, Zonal, depends, outer_atoms
-from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition
-from symbolic.integrals.coefficients import line, listed
+from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Condition
+from symbolic.integrals.coefficients import line, listed, need
 from symbolic.integrals.convergence import is_dominated
 from symbolic.integrals.crossings import constant_sign
 from symbolic.integrals.inert import closed
-from symbolic.integrals.span import Span
-from symbolic.integrals.terms import Term
+from symbolic.integrals.reduction import is_of_inverses
+from symbolic.integrals.span import KINKS, Span
+from symbolic.integrals.terms import Term, terms_of
 from symbolic.integrals.waves import linear_wave
 from symbolic.polynomials.definitions import HEADS
 from symbolic.signs.queries import knows
@@ -54,20 +56,77 @@ def cosine_as_variable(term: Term, span: Span) -> Expr:
     if not plain or (rate := _common_rate([wave.args[0].diff(x) for wave in plain])) is None:
         return None
     bare = depends(expr.xreplace(dict.fromkeys(waves, t)), x)
-    if bare and not (expr.has(*HEADS) or any(not power.is_Rational for _, power in term.powers)):
+    general = expr.has(*HEADS) or any(not power.is_Rational for _, power in term.powers)
+    if bare and (not general or term.exponent != 0 or any(listed(base, x) for base, _ in term.powers)):
         return None
     phase = span.at(plain[0].args[0], 0) if len({wave.args[0] for wave in plain}) == 1 else sp.S.Zero
+    if len(waves) == 1 and isinstance(waves[0], sp.sin) and not bare:
+        phase -= sp.pi / 2
     if (phase, rate) != (0, 1):
         return None if values else span.moved(expr, phase, rate)
     side = span.sign(sp.sin(x))
     if bare and (span.sign(x) < 0 or span.sign(sp.pi - x) < 0):
         return None
+    if not (bare or values) and (value := _made_rational(expr, plain, side, span)) is not None:
+        return value
     circle = {sp.cos(x): t, sp.sin(x): side * sp.sqrt(1 - t**2)}
     values |= {wave: sp.expand_trig(wave).xreplace(circle) for wave in plain}
     image = expr.xreplace(values).xreplace({x: sp.acos(t)}) / sp.sqrt(1 - t**2)
     lower, upper = (normal(sp.cos(end), context) for end in span.ends[::-side])
-    ordered = replace(span, context=context.assuming(Condition(upper - lower, POSITIVE)))
-    return ordered.over(lower, upper).integral(image.xreplace({t: x}))
+    return _knowing(upper - lower, span).over(lower, upper).integral(image.xreplace({t: x}))
+
+
+def _made_rational(expr: Expr, waves: list[Expr], side: int, span: Span) -> Expr:
+    """A rational function of sin x and cos x is rational in u = cot(x / 2), and in cot x if its period is π."""
+    x, u = span.x, sp.Dummy("u", real=True)
+    whole = (1, side * u / sp.sqrt(1 + u**2), side / sp.sqrt(1 + u**2))
+    for parts, cosine, sine in (whole, (2, (u**2 - 1) / (1 + u**2), 2 * u / (1 + u**2))):
+        circle = {sp.cos(x): cosine, sp.sin(x): sine}
+        image = factored(expr.xreplace({wave: sp.expand_trig(wave).xreplace(circle) for wave in waves}))
+        if any(part != u and depends(part, u) for part in generators(image)):
+            continue
+        lower, upper = (
+            sp.cos(end / parts) / sp.sin(end / parts)
+            if constant_sign(sp.sin(end / parts), span.context)
+            else far
+            for end, far in ((span.upper, -sp.oo), (span.lower, sp.oo))
+        )
+        ordered = span if lower.is_infinite or upper.is_infinite else _knowing(upper - lower, span)
+        return ordered.over(lower, upper).integral(factored(parts * image / (1 + u**2)).xreplace({u: x}))
+    return None
+
+
+def _knowing(positive: Expr, span: Span) -> Span:
+    return replace(span, context=span.context.assuming(Condition(normal(positive, span.context), POSITIVE)))
+
+
+def over_whole_turns(term: Term, span: Span) -> Expr:
+    """A periodic function has one integral over all periods, so the phase of a kink can be moved to 0."""
+    x, expr = span.x, term.expr
+    waves = {wave: linear_wave(wave, span) for wave in _moving(expr, span, sp.sin, sp.cos)}
+    inner = [wave for wave in waves if any(part.has(wave) for part in _moving(expr, span, *KINKS))]
+    if not inner or not all(waves.values()) or depends(expr.xreplace(dict.fromkeys(waves, sp.Dummy())), x):
+        return None
+    length, (phase, rate) = span.upper - span.lower, waves[inner[0]] or (0, 1)
+    if length.is_infinite or (phase == 0 and span.lower == 0):
+        return None
+    if not all(integrality(expanded(wave.args[0].diff(x) * length / (2 * sp.pi))) for wave in waves):
+        return None
+    need(rate, NONZERO, span.context)
+    return span.over(0, length).integral(span.at(expr, x - phase / rate))
+
+
+def by_symmetry(term: Term, span: Span) -> Expr:
+    """Over a symmetric range only the even part counts. It may be free of exponentials under the functions."""
+
+    def is_hard(each: Term) -> bool:
+        return any(part.has(sp.exp, sp.tanh) for part in (each.rest, *(base for base, _ in each.powers)))
+
+    if span.lower != -span.upper or not is_hard(term) or span.at(term.exponent, -span.x) != term.exponent:
+        return None
+    factor = replace(term, exponent=sp.S.Zero).expr
+    even = normal((factor + span.at(factor, -span.x)) / 2, span.inside) * sp.exp(term.exponent)
+    return None if any(map(is_hard, terms_of(even, span))) else span.integral(even)
 
 
 def angle_as_variable(term: Term, span: Span) -> Expr:
@@ -75,7 +134,8 @@ def angle_as_variable(term: Term, span: Span) -> Expr:
     x, powers = span.x, dict(term.powers)
     inverses = _moving(term.expr, span, sp.asin, sp.acos)
     members = _moving(term.expr, span, *HEADS)
-    if not (inverses or members) or any(each.args[-1] != x for each in (*inverses, *members)):
+    nested = inverses and (term.exponent != 0 or not is_of_inverses(term, span))
+    if not (nested or members) or any(each.args[-1] != x for each in (*inverses, *members)):
         return None
     if any(each.func is not Zonal or each.args[1] != 2 for each in members) or set(powers) - {1 - x, 1 + x}:
         return None

@@ -11,7 +11,7 @@ import sympy as sp
 from symbolic.algebra.fractions import expanded, factor_list, monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, depends, outer_atoms
-from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Stuck
+from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Stuck
 from symbolic.integrals.coefficients import joined, listed, trimmed
 from symbolic.integrals.crossings import polynomial_crossings
 from symbolic.integrals.span import KINKS, Span
@@ -125,7 +125,7 @@ def _expansion(expr: Expr, span: Span) -> list[Term]:
         tidy = expr.func(*expr.args[:-1], _tidy_argument(expr.args[-1], span))
         if isinstance(tidy, HEADS) and not any(depends(each, x) for each in tidy.args[:-1]):
             tidy = families.polynomial(tidy.func(*map(expanded, tidy.args[:-1]), tidy.args[-1]), span.context)
-        if tidy.func != expr.func:
+        if tidy.func != expr.func or not depends(tidy, x):
             return _expansion(tidy, span)
         expr = tidy
     return [Term(rest=expr)]
@@ -133,7 +133,10 @@ def _expansion(expr: Expr, span: Span) -> list[Term]:
 
 def _tidy_argument(argument: Expr, span: Span) -> Expr:
     factors = listed(argument, span.x)
-    return argument if factors is None else joined([normal(each, span.context) for each in factors], span.x)
+    if factors is None:
+        return argument
+    tidy = (normal(each, span.context) for each in factors)
+    return joined([sp.S.Zero if knows(each, ZERO, span.context) else each for each in tidy], span.x)
 
 
 def _cut_at_singularities(expr: Expr, span: Span) -> None:

@@ -27,7 +27,9 @@ def polynomial(atom: Expr, context: Context) -> Expr:
     family, degree, argument = member.family, member.degree, expanded(member.argument)
     if not degree.is_Integer and knows(degree, ZERO, context):
         return sp.S.One
-    if degree.is_Integer and degree <= (MAX_DEGREE if member.parameter.is_Rational else MAX_DEGREE_WITH_SYMBOLS):
+    if degree.is_Integer and degree <= (
+        MAX_DEGREE if member.parameter.is_Rational else MAX_DEGREE_WITH_SYMBOLS
+    ):
         return written_out(family, int(degree), member.parameter).xreplace({T: member.argument})
     if family is GEGENBAUER and member.parameter == 0:
         return Delta(degree)

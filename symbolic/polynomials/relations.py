@@ -92,7 +92,8 @@ def raising(family: Family) -> Relation:
 @cache
 def rodrigues(family: Family) -> Relation:
     """(quadratic * weight * q(n - 1))' = factor * weight * p(n). Repeated, it is Rodrigues' formula."""
-    slope = family.quadratic.diff(T) + family.quadratic * factored(family.weight.diff(T) / family.weight)
+    base, exponent = family.weight.as_base_exp()
+    slope = family.quadratic.diff(T) + family.quadratic * (exponent * sp.log(base)).diff(T)
     left = [_Part(family.quadratic, -1, 1, order=1), _Part(factored(slope), -1, 1)]
     return _derived("Rodrigues' formula", family, left, [_Part()])
 
@@ -114,8 +115,10 @@ def gegenbauer_growth() -> Expr:
 
 def _derived(name: str, family: Family, left: list[_Part], right: list[_Part]) -> Relation:
     unknowns = [sp.Dummy() for _ in right]
-    gap = sp.Add(*(_relative(family, part) for part in left))
-    gap -= sp.Add(*(unknown * _relative(family, part) for unknown, part in zip(unknowns, right, strict=True)))
+    # The powers that occur have the parity of the degree, in two of the families.
+    power = _POWER + right[0].degrees
+    gap = sp.Add(*(_relative(family, part, power) for part in left))
+    gap -= sp.Add(*(c * _relative(family, part, power) for c, part in zip(unknowns, right, strict=True)))
     solution: dict[Expr, Expr] = {}
     for equation in coefficients(numerator_denominator(gap)[0], _POWER) or ():
         remaining = factored(equation.xreplace(solution))
@@ -128,8 +131,8 @@ def _derived(name: str, family: Family, left: list[_Part], right: list[_Part]) -
     return Relation(name, tuple(left), tuple(right), tuple(solution[unknown] for unknown in unknowns))
 
 
-def _relative(family: Family, part: _Part) -> Expr:
-    """The coefficient of variable^_POWER in the part, over that in the generic member."""
+def _relative(family: Family, part: _Part, target: Expr) -> Expr:
+    """The coefficient of variable^target in the part, over that of variable^_POWER in the generic member."""
     variable = sp.Dummy()
     slope = family.variable.diff(T)
     multiplier = part.multiplier.xreplace({T: (variable - family.variable.xreplace({T: 0})) / slope})
@@ -138,7 +141,7 @@ def _relative(family: Family, part: _Part) -> Expr:
     total = sp.S.Zero
     for power, factor in enumerate(coefficients(multiplier, variable) or ()):
         if factor != 0:
-            source = _POWER - power + part.order
+            source = target - power + part.order
             shift = {N: N + part.degrees, P: P + part.steps * family.step, _POWER: source}
             total += factor * (slope * source) ** part.order * _ratio(generic, shift)
     return total
