@@ -20,6 +20,9 @@ def check(
     json: Json = False,
 ) -> None:
     """Check one statement."""
+    from proofs_check.running.workers import warm_up
+
+    warm_up(lanes)
     from proofs_check import api
     from proofs_check.cli.reporting import print_result, status_of
     from proofs_check.results import Report

@@ -5,7 +5,7 @@ import typer
 
 from proofs_check.cli.options import Steps, Timeout, Using, Variables, Where, declarations
 from proofs_check.cli.output import Json, Seed, Status, print_json
-from proofs_check.defaults import SEED, TIMEOUT
+from proofs_check.defaults import ALL_LANES, SEED, TIMEOUT
 
 
 def derive(
@@ -24,6 +24,9 @@ def derive(
     json: Json = False,
 ) -> None:
     """Find the closed form or the series of an expression."""
+    from proofs_check.running.workers import warm_up
+
+    warm_up(ALL_LANES)
     from proofs_check import api
     from proofs_check.wording import derivation_remarks, step_lines
 

@@ -22,6 +22,9 @@ def verify(
     ] = None,
 ) -> None:
     """Check every claim of files, folders or bundled papers."""
+    from proofs_check.running.workers import warm_up
+
+    warm_up(lanes)
     from proofs_check.claims.sources import load_all
     from proofs_check.cli.reporting import print_report, status_of
     from proofs_check.running.batch import verify_files

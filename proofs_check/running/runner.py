@@ -11,16 +11,11 @@ from loky import cpu_count
 from proofs_check.claims.model import Claim
 from proofs_check.claims.schema import suggestion
 from proofs_check.results import LANES, Lane, Result
-from proofs_check.running.verdicts import is_expected, simplest_failure, verdict_of
-from proofs_check.running.workers import Stopped, shared_workers, stop_shared_workers
+from proofs_check.running.verdicts import disputable_failure, is_expected, simplest_failure, verdict_of
+from proofs_check.running.workers import MODULES, Stopped, shared_workers, stop_shared_workers
 from symbolic.language.errors import InputError
 from symbolic.language.judgement import Judgement, Proposition
 
-MODULES: dict[Lane, str] = {
-    "exact": "symbolic.lane",
-    "precise": "numeric.precise.lane",
-    "sampled": "numeric.sampled.lane",
-}
 MOST_DEFAULT_JOBS = 8
 LONGEST_TIMEOUT = 10**6
 
@@ -83,7 +78,7 @@ class Runner:
     def examine(self, claim: Claim) -> Result:
         start = time.perf_counter()
         lanes = self.judge(claim.proposition, self.settings.lanes)
-        verdict = "conflict" if self._sampling_is_contradicted(claim, lanes) else verdict_of(lanes)
+        verdict = "conflict" if self._witness_is_contradicted(claim, lanes) else verdict_of(lanes)
         return Result(
             claim,
             verdict,
@@ -94,15 +89,13 @@ class Runner:
             seconds=time.perf_counter() - start,
         )
 
-    def _sampling_is_contradicted(self, claim: Claim, lanes: dict[Lane, Judgement]) -> bool:
-        """Whether the precise lane finds the claim true at the very point where sampling alone failed it."""
-        failures = {lane: each.failure for lane, each in lanes.items() if each.failure is not None}
-        if list(failures) != ["sampled"] or "precise" not in lanes:
+    def _witness_is_contradicted(self, claim: Claim, lanes: dict[Lane, Judgement]) -> bool:
+        """Whether the precise lane finds the claim true at the very point where one other lane alone failed it."""
+        failure = disputable_failure(claim.proposition, lanes)
+        if failure is None:
             return False
         try:
-            there = self.call(
-                "precise", "numeric.precise.lane:judge_at", claim.proposition, failures["sampled"].point
-            )
+            there = self.call("precise", "numeric.precise.lane:judge_at", claim.proposition, failure.point)
         except Stopped:
             return False
         return bool(there.outcome == "holds")

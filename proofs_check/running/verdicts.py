@@ -1,15 +1,18 @@
 """From the lanes' answers to one verdict."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 
 from proofs_check.claims.model import Claim
 from proofs_check.results import Lane, Verdict
-from symbolic.language.judgement import Failure, Function, Judgement, Value
-from symbolic.language.tree import Interval, Number, walk
+from symbolic.language.judgement import Failure, Function, Judgement, Proposition, Value
+from symbolic.language.tree import Interval, Limit, Number, walk
 
 # An irrational witness is harder to read than any fraction of a few digits.
 COST_OF_A_NODE = 1000
+# The precise lane never says `holds` across a gap of this size.
+VISIBLE_GAP = 1e-3
 
 
 def verdict_of(lanes: Mapping[Lane, Judgement]) -> Verdict:
@@ -20,6 +23,30 @@ def verdict_of(lanes: Mapping[Lane, Judgement]) -> Verdict:
     if proved:
         return "proved"
     return "supported" if "holds" in outcomes else "undecided"
+
+
+def disputable_failure(proposition: Proposition, lanes: Mapping[Lane, Judgement]) -> Failure | None:
+    """The failure that one lane alone found, if the precise lane would have to see it at the same point.
+
+    It need not see a limit, which it only extrapolates, nor an exact difference beyond its digits.
+    """
+    failures = {lane: each.failure for lane, each in lanes.items() if each.failure is not None}
+    if len(failures) != 1 or "precise" in failures or "precise" not in lanes:
+        return None
+    ((lane, failure),) = failures.items()
+    link = proposition.links[failure.link]
+    if any(isinstance(part, Limit) for part in walk(link)):
+        return None
+    may_be_fine = lane == "exact" and link.operator == "==" and failure.kind == "false"
+    return None if may_be_fine and not _sides_are_far_apart(failure) else failure
+
+
+def _sides_are_far_apart(failure: Failure) -> bool:
+    try:
+        left, right = (float(str(side).rpartition("≈")[2]) for side in (failure.left, failure.right))
+    except ValueError:
+        return False
+    return not math.isclose(left, right, rel_tol=VISIBLE_GAP, abs_tol=VISIBLE_GAP)
 
 
 def is_expected(claim: Claim, verdict: Verdict, require_proof: bool) -> bool:

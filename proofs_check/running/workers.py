@@ -1,10 +1,12 @@
 """Warm worker processes, each with a time and a memory limit."""
 
 import atexit
+import signal
 import threading
 from collections import defaultdict
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from functools import cache, partial
+from multiprocessing import resource_tracker
 from typing import Any
 
 from loky.backend.context import LokyContext
@@ -14,6 +16,11 @@ from pebble import ProcessExpired, ProcessPool
 from proofs_check.running import confinement
 from symbolic.language.errors import InputError
 
+MODULES = {
+    "exact": "symbolic.lane",
+    "precise": "numeric.precise.lane",
+    "sampled": "numeric.sampled.lane",
+}
 # A worker is replaced after this many tasks, so that no library's cache grows without end.
 TASKS_PER_WORKER = 500
 ENVIRONMENT = {
@@ -72,6 +79,11 @@ class Workers:
                 self._running.discard(future)
                 self._idle[module].append(pool)
 
+    def start(self, module: str) -> None:
+        """Have a worker import the module now, without waiting for it."""
+        with self._lock:
+            self._idle[module].append(self._take(module))
+
     def stop(self) -> None:
         """Kill every worker. Calls under way, and later ones, raise CancelledError."""
         with self._lock:
@@ -90,7 +102,19 @@ class Workers:
                 return pool
         pool = ProcessPool(1, TASKS_PER_WORKER, confinement.prepare, (module,), Context())
         self._pools.append(pool)
+        _start(pool)
         return pool
+
+
+def _start(pool: ProcessPool) -> None:
+    """Workers inherit a blocked SIGINT, or Ctrl-C would print a traceback from each that is still loading."""
+    # Starting the tracker would lift the block.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        _ = pool.active  # Asking starts it.
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _reason(error: Exception, timeout: float) -> str:
@@ -112,6 +136,13 @@ def shared_workers() -> Workers:
     workers = Workers()
     atexit.register(workers.stop)
     return workers
+
+
+def warm_up(lanes: str) -> None:
+    """Let the lanes that are named in the text load while this process reads the input."""
+    for lane, module in MODULES.items():
+        if lane in lanes:
+            shared_workers().start(module)
 
 
 def stop_shared_workers() -> None:

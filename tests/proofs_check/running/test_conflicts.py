@@ -44,6 +44,17 @@ def test_a_witness_of_sampling_alone_is_judged_again_precisely(answering, statem
     assert check(statement, VARIABLES, lanes="precise,sampled").verdict == verdict
 
 
+@pytest.mark.parametrize(("right", "verdict"), [("5 / 2 ≈ 2.5", "conflict"), ("2.0000000000001", "refuted")])
+def test_an_exact_witness_is_disputed_only_where_the_gap_is_visible(answering, right, verdict):
+    def fail(proposition):
+        return Judgement(
+            "fails", failure=Failure("false", {proposition.variables[0]: number(1)}, 0, "2", right)
+        )
+
+    answering("symbolic.lane:judge", fail)
+    assert check("k + k == 2 * k", VARIABLES, lanes="exact,precise").verdict == verdict
+
+
 def test_the_other_lanes_stand_when_one_crashes(answering):
     def crash(_):
         raise Stopped("its process crashed")
