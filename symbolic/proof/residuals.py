@@ -38,6 +38,7 @@ from symbolic.polynomials.families import exceptional_split
 from symbolic.proof.constancy import vanishes_by_constancy
 from symbolic.signs.inequalities import prove_sign
 from symbolic.signs.queries import knows, signs
+from symbolic.sums.residuals import vanishes
 
 
 class Unsettled(Stuck):
@@ -55,11 +56,11 @@ def settle(gap: Expr, wanted: Signs, context: Context) -> None:
         residual = merged_means(residual, context)
     if residual == 0 and 0 in wanted:
         context.record("both sides have the same normal form")
-        return
+        return None
     possible = signs(residual, context)
     if possible <= wanted:
         context.record(f"the difference of the sides is {_WORDS[possible]}", None, residual)
-        return
+        return None
     reason = "the difference of the sides is not known to be " + _WORDS[wanted]
     if possible & wanted:
         if wanted != ZERO:
@@ -68,10 +69,12 @@ def settle(gap: Expr, wanted: Signs, context: Context) -> None:
                     return prove_sign(Condition(residual, wanted), context)
             except Stuck as stuck:
                 reason = stuck.reason
+        if 0 in wanted and residual.has(Summation, Multiplication) and vanishes(residual, context):
+            return None
         if (split := open_split(residual, context)) is not None:
             raise split
         if 0 in wanted and _attempted(vanishes_by_constancy, residual, context):
-            return
+            return None
     raise Unsettled(reason, residual, wanted)
 
 
