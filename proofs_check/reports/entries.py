@@ -2,44 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from proofs_check import wording
 from proofs_check.claims.model import ClaimFile
+from proofs_check.reports.derivations import Paragraph, is_shown, paragraphs
 from proofs_check.reports.quantifiers import Prose, quantifiers
 from proofs_check.results import Derivation, Report, Result
 from symbolic.language.errors import InputError
-from symbolic.language.judgement import Failure, Function, Step, Value
-from symbolic.language.latex.boxes import Box, Style, fenced, join, listed, text
+from symbolic.language.judgement import Failure, Function, Value
+from symbolic.language.latex.boxes import Box, Style, fenced, listed, text
 from symbolic.language.latex.notation import Notation
 from symbolic.language.latex.table import MEANINGS
 from symbolic.language.latex.typesetter import related, typeset
-from symbolic.language.limits import MAX_DEPTH, measure
 from symbolic.language.parser import parse_expression
 from symbolic.language.point_text import SHOWN_COORDINATES
-from symbolic.language.scope import Scope
 from symbolic.language.tree import Call, Chain, Name, Node, Variable, walk
 from symbolic.language.written import to_written
 
-LARGEST_STEP = 600
 SLIPS = {"error": "an error", "typo": "a typo", "edge": "false at an edge of its domain"}
 
 
 class Remark(NamedTuple):
     label: str
     prose: Prose
-
-
-@dataclass(frozen=True)
-class Line:
-    """One step of a derivation."""
-
-    depth: int
-    rule: str
-    theorem: str | None
-    formula: Box | None
 
 
 @dataclass(frozen=True)
@@ -76,8 +65,8 @@ class Entry:
         return "corrected" if claim.id.endswith("/corrected") else ""
 
     @property
-    def steps(self) -> list[Line]:
-        return derivation_lines(self.result.steps, self.result.claim.symbols, self.result.claim.scope)
+    def steps(self) -> list[Paragraph]:
+        return list(paragraphs(self.result.steps, self.notation))
 
     @property
     def remarks(self) -> Iterator[Remark]:
@@ -88,7 +77,7 @@ class Entry:
             yield Remark("Witness", tuple(self._witness(result.failure)))
         yield from (Remark("Hint", (f"{hint.text} ({hint.verdict})",)) for hint in result.hints)
         if result.theorems:
-            yield Remark("Theorems used", ("; ".join(result.theorems),))
+            yield Remark("Theorems used", ("; ".join(result.theorems).replace("'", "’"),))
         yield from (Remark("Note", (note,)) for note in (result.claim.note, *result.notes) if note)
 
     @property
@@ -107,7 +96,8 @@ class Entry:
             yield self._assignment(variable, value)
         for side, value_text in (("left", failure.left), ("right", failure.right)):
             if value_text is not None:
-                yield from (f"; the {side} side is ", self._value_text(value_text))
+                yield f"; the {side} side is "
+                yield from map(_value, re.split("( [≈±] )", value_text))
         if failure.detail:
             yield f" ({failure.detail})"
 
@@ -125,14 +115,15 @@ class Entry:
         shown += [text(r"\ldots")] * (len(value) > SHOWN_COORDINATES)
         return related(box(Name(variable.name)), ("=", fenced(listed(shown), Style.TEXT)))
 
-    def _value_text(self, value: str) -> str | Box:
-        """A lane gives a side as a formula, or in words of its own such as 0.25 ± 0.01."""
-        try:
-            tree = parse_expression(value)
-        except InputError:
-            return value
-        names = {part.name for part in walk(tree) if isinstance(part, Name)}
-        return typeset(tree, style=Style.SCRIPT) if names <= {"pi", "e", "oo"} else value
+
+def _value(value: str) -> str | Box:
+    """A lane gives a side as a formula, or in words of its own."""
+    try:
+        tree = parse_expression(value)
+    except InputError:
+        return value
+    names = {part.name for part in walk(tree) if isinstance(part, Name)}
+    return typeset(tree, style=Style.SCRIPT) if names <= {"pi", "e", "oo"} else value
 
 
 @dataclass(frozen=True)
@@ -145,6 +136,13 @@ class Section:
     @property
     def title(self) -> str:
         return self.file.title or self.file.name
+
+    @property
+    def exceptions(self) -> Iterator[Remark]:
+        """The ids of the claims that are not known to hold, by verdict."""
+        for verdict in ("conflict", "refuted", "undecided"):
+            if ids := [each.result.claim.id for each in self.entries if each.result.verdict == verdict]:
+                yield Remark(verdict.capitalize(), (", ".join(ids) + ".",))
 
     @property
     def definitions(self) -> Iterator[Box]:
@@ -164,7 +162,7 @@ class Section:
         trees = [body for _, body in self._written_definitions()]
         for result in (entry.result for entry in self.entries):
             trees.append(result.claim.scope.parse_statement(result.claim.statement))
-            trees += [step.after for step in result.steps if step.after and _is_shown(step.after)]
+            trees += [step.after for step in result.steps if step.after and is_shown(step.after)]
         used = {part.function for tree in trees for part in walk(tree) if isinstance(part, Call)}
         notation = Notation(self.file.symbols, self.file.scope).expanded()
         for head, meaning in MEANINGS.items():
@@ -197,32 +195,3 @@ def identity_box(derivation: Derivation) -> Box:
         typeset(scope.parse_condition(each), notation, Style.TEXT) for each in derivation.where
     )
     return related(box, (r"\qquad", fenced(conditions, Style.TEXT)))
-
-
-def derivation_lines(steps: Sequence[Step], symbols: Mapping[str, str], scope: Scope) -> list[Line]:
-    """A step that goes on from the one before it starts with its equals sign."""
-    notation = Notation(symbols, scope).expanded()
-
-    def box(tree: Node) -> Box:
-        if _is_shown(tree):
-            return typeset(tree, notation)
-        return text(rf"\text{{(a formula of {measure(tree)[0]} operations)}}", 14)
-
-    lines, previous = [], None
-    for step in steps:
-        if step.before is None or step.after is None:
-            alone = step.before or step.after
-            formula = None if alone is None else box(alone)
-        elif step.before == previous:
-            formula = join("{}= ", box(step.after))
-        else:
-            sign = r"\Leftrightarrow" if isinstance(step.before, Chain) else "="
-            formula = related(box(step.before), (sign, box(step.after)))
-        lines.append(Line(step.depth, step.rule, step.theorem, formula))
-        previous = None if isinstance(step.after, Chain) else step.after
-    return lines
-
-
-def _is_shown(tree: Node) -> bool:
-    size, depth = measure(tree)
-    return size <= LARGEST_STEP and depth <= MAX_DEPTH

@@ -1,9 +1,11 @@
 """Results as a notebook shows them."""
 
 from proofs_check import wording
-from proofs_check.reports.entries import derivation_lines, entry, identity_box
+from proofs_check.reports.derivations import paragraphs
+from proofs_check.reports.entries import entry, identity_box
 from proofs_check.reports.html import environment
 from proofs_check.results import Derivation, Report, Result
+from symbolic.language.latex.notation import Notation
 
 
 def html(subject: Result | Report | Derivation) -> str:
@@ -12,7 +14,7 @@ def html(subject: Result | Report | Derivation) -> str:
         return template.render(
             identity=identity_box(subject) if subject else None,
             remarks=list(wording.derivation_remarks(subject)),
-            steps=derivation_lines(subject.steps, subject.symbols, subject.scope),
+            steps=list(paragraphs(subject.steps, Notation(subject.symbols, subject.scope))),
         )
     if isinstance(subject, Result):
         return template.render(entry=entry(subject))

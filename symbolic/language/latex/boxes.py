@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 
 # Widths are in ems. Nothing unbreakable is wider than WIDE, which fits one column of two.
 WIDE = 18.0
@@ -88,6 +89,7 @@ def text(latex: str, width: float | None = None, height: int = 0) -> Box:
     return Box((Run(latex, _estimate(latex) if width is None else width),), height=height)
 
 
+@lru_cache(maxsize=4096)
 def _estimate(latex: str) -> float:
     tokens = re.findall(r"\\[A-Za-z]+\{?|\\.|[^\s{}]", latex)
     return sum(map(_token_width, tokens))

@@ -8,8 +8,14 @@ from hypothesis import given
 from typer.testing import CliRunner
 
 import proofs_check
+from proofs_check.claims.sources import load
 from proofs_check.cli import app
+from proofs_check.reports.derivations import paragraphs
+from proofs_check.results import Report, Result
+from symbolic.language.judgement import Step
 from symbolic.language.latex import vocabulary
+from symbolic.language.latex.notation import Notation
+from symbolic.language.parser import parse_expression
 from symbolic.language.text import to_text
 from tests.strategies import DEFINITIONS, VARIABLES, seeded, statements
 
@@ -30,17 +36,42 @@ def paper(body, preamble=r"\input{checked}", kind="{article}"):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"),
+    ("name", "derived"),
     [
-        ("takeuchi", ["theorem-1", "As printed, an error", "trace-numerator/corrected", "false at d = 2"]),
-        ("ghorbani", ["gegenbauer-recurrence", "As printed, a typo", "hermite-expansion-start/corrected"]),
+        ("takeuchi", ["theorem-1", "eigen-Fab", "norm-g", "trace-numerator"]),
+        ("ghorbani", ["gegenbauer-recurrence", "hermite-orthogonality", "hermite-expansion-start"]),
     ],
 )
-def test_a_paper_compiles_with_its_derivations_and_no_line_runs_off(pdflatex, name, expected):
-    complaints, printed = pdflatex(run("latex", name, "--lanes", "exact", "--jobs", 1).stdout)
+def test_a_whole_paper_compiles_and_no_line_runs_off(pdflatex, name, derived):
+    """The statements of all claims, and the derivations of some. CI also compiles every derivation."""
+    file = load(name)
+    checked = {each.claim.id: each for each in proofs_check.verify(name, only=derived, lanes="exact", jobs=1)}
+    results = (checked.get(claim.id, Result(claim, "undecided", False, {})) for claim in file.claims)
+    complaints, printed = pdflatex(proofs_check.latex(Report((file,), tuple(results))))
     assert complaints == []
-    assert [words for words in expected if words not in printed] == []
-    assert printed.count("Derivation.") >= 20
+    assert [claim.id for claim in file.claims if claim.id not in printed] == []
+    assert printed.count("Derivation.") == len(derived) - 1
+    assert f"Refuted: {derived[-1]}." in printed
+    assert "As printed, a typo" in printed
+    assert "Witness: false at" in printed
+
+
+def test_steps_are_sentences_that_lead_to_a_formula_and_cases_are_headings():
+    first, second, third = map(parse_expression, ("t * t", "t^2", "abs(t)^2"))
+    steps = [
+        Step("case even(k), max(k, 1) > 2"),
+        Step("a remark", theorem="Stein's lemma", depth=1),
+        Step("collect", first, second, depth=1),
+        Step("go on", second, third, depth=1),
+        Step("done", depth=1),
+    ]
+    heading, *rest = paragraphs(steps, Notation())
+    assert heading.prose[1].latex == r"k\text{ is even}, \max(k, 1) > 2"
+    assert [(*each.prose, each.formula and each.formula.latex) for each in rest] == [
+        ("A remark (Stein’s lemma). Collect:", "t t = t^{2}"),
+        ("Go on:", r"{}= \lvert t\rvert^{2}"),
+        ("Done.", None),
+    ]
 
 
 def test_generated_statements_compile_and_fit(pdflatex, unjudged):
@@ -151,7 +182,7 @@ def test_a_papers_own_claim_environment_is_left_alone(pdflatex, unjudged, tmp_pa
     assert (complaints, printed) == ([], "Claim 1 11 = 11 1")
 
 
-def test_derive_prints_one_identity_in_the_papers_symbols(pdflatex):
+def test_derive_prints_one_identity_in_the_papers_symbols():
     identity = run("derive", "E(Fg(p, x)^2)", "--using", "takeuchi", "--latex").stdout.strip()
     assert identity == r"\mathbb{E}\bigl[F_{\gamma}(x)^{2}\bigr] = 1"
 
