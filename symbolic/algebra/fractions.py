@@ -74,11 +74,11 @@ class Field:
 
     def reduced(self, ratio: Ratio, generator: Expr, degree: int, value: Expr) -> Ratio:
         """Lowers the powers of a generator by generator^degree = value, if the value is a polynomial."""
-        top, bottom = self.ratio(generator**degree - value)
+        top, bottom = self.ratio(value)
         if not bottom.is_constant():
             return ratio
         place = self.generators.index(generator)
-        replacement = self.ratio(generator)[0] ** degree - top / bottom
+        replacement = top / bottom
         lowered = [self._lowered(part, place, degree, replacement) for part in ratio]
         if lowered[1].is_zero():
             raise Stuck("a step divides by zero")
