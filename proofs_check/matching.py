@@ -4,14 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
-from flint import arb
 
-from numeric.precise import Divergent, NoValue, Undefined, evaluate
-from numeric.sampled.function import floats_of, point_of
+from numeric.precise import Divergent, NoValue, Undefined
+from numeric.sampled.function import float_at, floats_of, point_of
 from numeric.search.ledger import Ledger
 from numeric.search.shrink import shrink
 from numeric.search.strategies import find_point
@@ -23,7 +22,6 @@ from symbolic.language.point_text import point_text
 from symbolic.language.points import Space, kind
 from symbolic.language.rational import exact
 
-DIGITS = 17
 # The precision of each type of float, and its largest number.
 _FLOATS = {
     "float64": (2.0**-52, 1.7e308),
@@ -33,6 +31,7 @@ _FLOATS = {
 }
 # The arc cosine of a rounded 1 is off by the root of the precision, and correct code may contain it.
 ROOTS_OF_PRECISION = 4
+SPARE_DIGITS = 3
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,14 @@ class Tolerance:
     dtype: str
     rtol: float | None
     atol: float | None
+
+    def relative(self, dtype: str) -> float:
+        return ROOTS_OF_PRECISION * math.sqrt(_FLOATS[dtype][0]) if self.rtol is None else self.rtol
+
+    @property
+    def digits(self) -> int:
+        """Those that the formula is asked for: an average costs far more with each."""
+        return SPARE_DIGITS + math.ceil(-math.log10(min(max(self.relative(self.dtype), 1e-16), 1e-3)) + 0.5)
 
 
 @dataclass(frozen=True)
@@ -105,7 +112,8 @@ class Matcher:
             3 * examples, largest_integer=self.space.largest_integer, largest_real=self.space.largest_real
         )
         ledger = Ledger(proposition, judge, plan)
-        any(ledger.trial(point).failure for point in islice(self.space.edges(), examples))
+        edges = chain(islice(self.space.edges(), examples), islice(self.space.ties(), examples))
+        any(ledger.trial(point).failure for point in edges)
         if ledger.failure is None and ledger.entries("holds", "outside") and self.space.variables:
             found = find_point(
                 self.space, lambda point: ledger.trial(point).outcome == "fails", examples, seed
@@ -134,8 +142,7 @@ class Matcher:
         found = found.reshape(expected.shape)
         dtype = _coarsest(self.tolerance.dtype, str(getattr(result, "dtype", "")).rpartition(".")[2])
         _require_range(expected, dtype)
-        rtol, atol = self.tolerance.rtol, self.tolerance.atol
-        rtol = ROOTS_OF_PRECISION * math.sqrt(_FLOATS[dtype][0]) if rtol is None else rtol
+        rtol, atol = self.tolerance.relative(dtype), self.tolerance.atol
         if np.allclose(found, expected, rtol, atol or 0):
             return None
         atol = rtol * self._ordinary_size(point, expected) if atol is None else atol
@@ -148,14 +155,13 @@ class Matcher:
         return Mismatch(point, f"returned {found.tolist()}, with a tolerance of {allowed:.2g}", expected)
 
     def _value(self, point: Point) -> Any:
+        digits = self.tolerance.digits
         if self.index is None:
-            return np.float64(float(arb(evaluate(self.formula, point, DIGITS))))
+            return np.float64(float_at(self.formula, point, digits, digits - SPARE_DIGITS))
         assert isinstance(self.index.domain, t.Interval) and self.index.domain.upper is not None
         places = range(1, int(exact(self.index.domain.upper, point) or 0) + 1)
-        components = (
-            evaluate(self.formula, {**point, self.index: t.number(each)}, DIGITS) for each in places
-        )
-        return np.array([float(arb(each)) for each in components])
+        components = ({**point, self.index: t.number(place)} for place in places)
+        return np.array([float_at(self.formula, each, digits, digits - SPARE_DIGITS) for each in components])
 
     def _value_if_any(self, point: Point) -> list[Any]:
         try:

@@ -74,7 +74,7 @@ def assert_matches(
 
     It is passed the free variables in order of appearance: an integer as an int, a real or a vector as a
     NumPy value of `dtype`, through `convert` (such as torch.tensor) if that is given. It is tried on
-    `examples` edges and as many Hypothesis draws, wherever the formula is defined.
+    `examples` edges, as many parallel vectors and as many Hypothesis draws, wherever the formula is defined.
 
     The tolerance is `rtol` times the formula's value, plus `atol`. By default these are four times the root
     of the precision of the floats, and that share of the formula's size at ordinary inputs.

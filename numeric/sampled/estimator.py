@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb, ctx
@@ -39,6 +39,15 @@ LARGEST_SHARE = 0.1
 FEWEST_SUMMANDS, MOST_SUMMANDS, QUIET_SUMMANDS, QUIET_SHARE = 10, 16, 4, 1e-3
 # Costs, in roughly microseconds.
 COORDINATE, OPERATION, SCREENING, SERIES, CONSTANT = 1000, 60, 300, 30_000, 60
+_ONES = np.ones((BLOCK, 1))
+
+
+class _Block(NamedTuple):
+    """The sum over each replicate, the largest absolute value and, for the first block, the total of those."""
+
+    sums: Array
+    largest: float
+    size: float
 
 
 @dataclass
@@ -175,11 +184,9 @@ class Estimator(Evaluator):
             )
             for block in range(self.blocks)
         ]
-        sums, size, largest = (
-            sum(part[0] for part in parts),
-            sum(part[1] for part in parts),
-            max(part[2] for part in parts),
-        )
+        sums = sum((part.sums for part in parts), np.zeros((2, REPLICATES, 1)))
+        largest = max(part.largest for part in parts)
+        size = max(parts[0].size * self.blocks, largest)
         if not np.isfinite(sums).all():
             raise NoRule("the integrand has no value in floats at some samples")
         count = self.blocks * BLOCK * REPLICATES
@@ -193,21 +200,20 @@ class Estimator(Evaluator):
             self.coarseness = max(self.coarseness, standard_error(estimate) * count / size)
         return estimate
 
-    def _block(self, average: t.Average, frame: Frame, block: int) -> tuple[Array, float, float]:
-        """The sum over each replicate, and the total and the largest of the absolute values."""
+    def _block(self, average: t.Average, frame: Frame, block: int) -> _Block:
         integrand = Integrand(self, partial(self._draw, block=block), average, frame)
         values = integrand.values()
         self.workspace.cost += OPERATION * (integrand.operations + 3)
-        values = np.broadcast_to(values, np.broadcast_shapes(values.shape, (1, REPLICATES, BLOCK)))
-        sizes = np.abs(values[0])
-        size, largest, top = float(sizes.sum()), float(sizes.max()), sizes.size // 1024
-        if (
-            block == 0
-            and top * largest > LARGEST_SHARE * size
-            and share_of_largest(sizes, top) > LARGEST_SHARE
-        ):
-            raise NoRule("a few samples carry the average")
-        return np.broadcast_to(values.sum(axis=-1, keepdims=True), (2, REPLICATES, 1)), size, largest
+        if values.shape[-2:] != (REPLICATES, BLOCK):
+            values = values + np.zeros((REPLICATES, BLOCK))
+        central = values if values.ndim == 2 else values[0]
+        largest, size = float(max(central.max(), -central.min())), 0.0
+        if block == 0:
+            sizes = np.abs(central)
+            size, top = float(sizes.sum()), sizes.size // 1024
+            if top * largest > LARGEST_SHARE * size and share_of_largest(sizes, top) > LARGEST_SHARE:
+                raise NoRule("a few samples carry the average")
+        return _Block(values @ _ONES, largest, size)
 
     def _cut_off(self, series: t.Sum, frame: Frame) -> Array:
         """The sum up to where its terms have died away. Nothing bounds the rest, so it may not refute."""

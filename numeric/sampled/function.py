@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, ctx
 
-from numeric.precise import Divergent, NoValue, Undefined, evaluate
+from numeric.precise import Divergent, NoValue, Undefined, Unknown, evaluate
 from numeric.sampled.evaluator import Evaluator, Frame, signalling
 from numeric.sampled.primitives import Array
 from numeric.sampled.refusals import NoRule
@@ -19,7 +19,7 @@ from symbolic.language.points import kind
 from symbolic.language.rational import approximate
 from symbolic.language.substitution import free_variables
 
-FLOAT_DIGITS = 17
+FLOAT_DIGITS, FEWEST_DIGITS = 17, 6
 
 
 def to_function(tree: t.Node, variables: Sequence[t.Variable]) -> Callable[..., Any]:
@@ -58,6 +58,20 @@ def point_of(arrays: dict[t.Variable, Array]) -> Point:
         return numbers if np.ndim(values) else numbers[0]
 
     return {variable: exactly(values) for variable, values in arrays.items()}
+
+
+def float_at(tree: t.Node, point: Point, digits: int, fewest: int) -> float:
+    """From the precise evaluator, which aims at `digits`. Raises NoValue unless it reaches `fewest`.
+
+    A value that cancels to nothing is 0, if it is known to so many places.
+    """
+    value = evaluate(tree, point, digits)
+    with ctx.workprec(100):
+        ball = arb(value)
+    size = 0.0 if 0 in ball else float(ball)
+    if ball.rad() > 10.0**-fewest * (abs(ball.mid()) if size else 1):
+        raise Unknown(f"fewer than {fewest} of its digits are known")
+    return size
 
 
 def floats_of(variable: t.Variable, point: Point, dtype: str = "float64") -> Any:
@@ -124,7 +138,7 @@ class _Formula:
         if not all(np.isfinite(each).all() for each in entries.values()):
             return np.nan
         try:
-            return float(arb(evaluate(self.tree, point_of(entries), FLOAT_DIGITS)))
+            return float_at(self.tree, point_of(entries), FLOAT_DIGITS, FEWEST_DIGITS)
         except (Undefined, Divergent):
             return np.nan
         except NoValue as error:

@@ -22,33 +22,42 @@ def _from(least: int, n: Array) -> Array:
     return np.where((n >= least) & (n == np.floor(n)), n, np.nan)
 
 
-def _recurrence(degree: Array, first: Array, following: Callable[[int, Array, Array], Array]) -> Array:
-    """The polynomials with p_0 = 1, p_1 = first and p_(n+1) = following(n, p_n, p_(n-1))."""
-    degree = np.where(degree <= LARGEST_DEGREE, _from(0, degree), np.nan)
-    wanted = {int(each) for each in np.unique(degree) if not np.isnan(each)}
-    result, before, current = degree * np.nan * first, 0 * first + 1, first
-    for n in range(max(wanted, default=-1) + 1):
-        if n > 1:
-            before, current = current, following(n - 1, current, before)
-        if n in wanted:
-            result = np.where(degree == n, current if n else before, result)
-    return result[()]
+def _recurrence(
+    degree: Array, t: Array, first: Array, weights: Callable[[int], tuple[Array, Array]]
+) -> Array:
+    """The polynomials with p_0 = 1, p_1 = first and p_(n+1) = a t p_n - b p_(n-1), where a, b = weights(n)."""
+    if np.ndim(degree):
+        result = degree * np.nan * first
+        for each in np.unique(degree[degree >= 0]):
+            result = np.where(degree == each, _recurrence(each, t, first, weights), result)
+        return result
+    if not 0 < degree <= LARGEST_DEGREE or degree % 1:
+        return 0 * first + (1 if degree == 0 else np.nan)
+    before, current = 1, first
+    for n in range(1, int(degree)):
+        a, b = weights(n)
+        following = t * current
+        if np.ndim(a) or a != 1:
+            following *= a
+        following -= b * before
+        before, current = current, following
+    return current
 
 
 def _hermite(degree: Array, t: Array) -> Array:
-    return _recurrence(degree, t, lambda n, p, q: t * p - n * q)
+    return _recurrence(degree, t, t, lambda n: (1, n))
 
 
 def _gegenbauer(degree: Array, alpha: Array, t: Array) -> Array:
-    def following(n: int, p: Array, q: Array) -> Array:
-        return 2 * (n + alpha) / (n + 1) * t * p - (n + 2 * alpha - 1) / (n + 1) * q
-
-    return _recurrence(degree, 2 * alpha * t, following)
+    return _recurrence(
+        degree, t, 2 * alpha * t, lambda n: (2 * (n + alpha) / (n + 1), (n + 2 * alpha - 1) / (n + 1))
+    )
 
 
 def _zonal(degree: Array, dimension: Array, t: Array) -> Array:
-    d = np.where(dimension >= 2, dimension, np.nan)
-    return _recurrence(degree, t + 0 * d, lambda n, p, q: ((2 * n + d - 2) * t * p - n * q) / (n + d - 2))
+    d = np.where(dimension >= 2, dimension, np.nan)[()]
+    first = t + 0 * d if d.ndim or np.isnan(d) else t
+    return _recurrence(degree, t, first, lambda n: ((2 * n + d - 2) / (n + d - 2), n / (n + d - 2)))
 
 
 def _binomial(a: Array, k: Array) -> Array:
@@ -70,7 +79,8 @@ def _harmonic_dim(d: Array, k: Array) -> Array:
 
 
 def _step(u: Array) -> Array:
-    return np.sign(np.maximum(u, 0))
+    """A comparison would turn NaN into 0."""
+    return np.ceil(np.clip(u, 0.0, 1.0))
 
 
 FUNCTIONS: Mapping[str, Callable[..., Array]] = {

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from flint import arb
 
-from numeric.precise import Divergent, Undefined, evaluate
+from numeric.precise import Divergent, Undefined
 from numeric.sampled.derivative import KINK
 from numeric.sampled.evaluator import Evaluator, Frame
-from numeric.sampled.function import point_of
+from numeric.sampled.function import float_at, point_of
 from numeric.sampled.integrand import Integrand
 from numeric.sampled.primitives import Array
 from numeric.sampled.probes import (
@@ -168,7 +167,7 @@ class _Watched(Integrand):
             sampled = {each: frame.arrays[each] for each in free_variables(tree) if each not in frame.exact}
             point = point_of({each: array[..., row, column] for each, array in sampled.items()})
             try:
-                precise = float(arb(evaluate(tree, {**frame.exact, **point}, SERIES_DIGITS)))
+                precise = float_at(tree, {**frame.exact, **point}, SERIES_DIGITS, SERIES_DIGITS - 3)
             except (Undefined, Divergent) as error:
                 raise Suspect(f"an infinite sum has no value at some samples: {error}") from None
             if not abs(precise - values[row, column]) <= errors[row, column] + 1e-7 * abs(precise):

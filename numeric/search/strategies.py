@@ -17,7 +17,6 @@ from symbolic.language.points import Space, radius_of
 from symbolic.language.tree import Interval, Node, Number, Sphere, Variable, Vectors
 
 DRAWN_DIMENSIONS = 12
-_FACTORS = tuple(map(Fraction, ("1", "-1", "3", "-1/10")))
 # Draws one of 0, 1, ..., n - 1.
 Choose: TypeAlias = Callable[[int], int]
 
@@ -82,8 +81,9 @@ def _value(space: Space, variable: Variable, point: Point, choose: Choose) -> Va
     way = choose(8)
     on_an_edge = way < 2
     if way == 2 and (peers := space.peers(variable)):
-        tied = _tied(variable, point[peers[choose(len(peers))]], choose)
-        return tied if tied is not None and space.admits(variable, tied, point) else None
+        factor = candidates.TIES[choose(len(candidates.TIES))]
+        tied = candidates.multiple(point[peers[choose(len(peers))]], factor)
+        return tied if space.admits(variable, tied, point) else None
     if not on_an_edge and isinstance(domain, Interval):
         within = candidates.span(domain, point)
         assert within is not None
@@ -96,16 +96,6 @@ def _value(space: Space, variable: Variable, point: Point, choose: Choose) -> Va
         if dimension <= DRAWN_DIMENSIONS:
             return _vector(dimension, radius_of(domain, point), choose)
     return listed[choose(len(listed))]
-
-
-def _tied(variable: Variable, other: Value, choose: Choose) -> Value | None:
-    """An earlier variable's value, its opposite or, for a vector of any length, another multiple of it."""
-    factor = _FACTORS[choose(len(_FACTORS) if isinstance(variable.domain, Vectors) else 2)]
-    if isinstance(other, Number):
-        return Number(factor * other.value)
-    if isinstance(other, tuple) and all(isinstance(each, Number) for each in other):
-        return candidates.scaled([factor * each for each in candidates.unscaled(other, None)], None)
-    return None
 
 
 def _signed(choice: int) -> int:

@@ -17,6 +17,8 @@ _REALS = (
     "0 1 -1 1/2 -1/2 2 -2 3/7 -5/7 13/10 3 -3 9/10 -9/10 1/10 -1/10 5 -5 10 -10 1/1000 -1/1000 100 -100 1000"
 )
 _FAR_REALS = "-1000 1/1000000 -1/1000000 1000000 -1000000"
+# One variable is tied to another by being this multiple of it.
+TIES = (Fraction(1), Fraction(-1), Fraction(3))
 _STEPS = [side * step for step in range(SMALL + 1) for side in (1, -1)][1:]
 _SHARES = "1/2 3/7 1/4 3/4 1/10 9/10 1/1000 999/1000 1/1000000 999999/1000000"
 # Fixed irregular coordinates, so that no symmetry hides an error.
@@ -203,6 +205,22 @@ def unscaled(coordinates: Sequence[t.Node], radius: t.Node | None) -> list[Fract
         return coordinate.value / radius.value if isinstance(radius, t.Number) else coordinate.value
 
     return list(map(entry, coordinates))
+
+
+def multiple(value: Value, factor: Fraction) -> Value:
+    """A rational or a vector times `factor`. Anything else stays as it is."""
+
+    def times(entry: t.Node) -> t.Node:
+        match entry:
+            case t.Number(size):
+                return t.Number(factor * size) if size else t.ZERO
+            case t.Multiply((t.Number(size), radius)):
+                return t.Multiply((t.Number(factor * size), radius))
+        return entry if factor == 1 else t.Multiply((t.Number(factor), entry))
+
+    if isinstance(value, tuple):
+        return tuple(map(times, value))
+    return times(value) if isinstance(value, t.Number) else value
 
 
 def _family() -> tuple[Value, ...]:

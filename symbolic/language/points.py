@@ -4,7 +4,7 @@ import heapq
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 
 from symbolic.language import candidates
 from symbolic.language import tree as t
@@ -193,6 +193,19 @@ class Space:
             for variable, values in lists.items():
                 if place < len(values) and (point := self.completed({variable: values[place]}, base)):
                     yield point
+
+    def ties(self) -> Iterator[Point]:
+        """The sweeps, with a vector parallel to the one before. Each such pair rounds differently."""
+        pairs = [
+            (each, peer)
+            for each in self.variables
+            if kind(each) == "vector"
+            for peer in self.peers(each)[-1:]
+        ]
+        for point in self.sweeps() if pairs else ():
+            for (vector, peer), factor in product(pairs, candidates.TIES):
+                if tied := self.completed({**point, vector: candidates.multiple(point[peer], factor)}):
+                    yield tied
 
 
 def radius_of(domain: t.Vectors | t.Sphere, point: Point) -> t.Node | None:
