@@ -30,10 +30,10 @@ def memory() -> None:
     result = fisher(DIM, LARGE_WIDTH)
     seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"m = {LARGE_WIDTH}: {seconds:.1f} s, and the process peaked at {peak / 1e9:.2f} GB")
-    print(f"  J would take {8 * LARGE_WIDTH**2 / 1e9:.1f} GB")
+    ratios = ", ".join(f"{each.mean / each.predicted:.4f}" for each in result.clusters)
     print(
-        "  cluster means over predicted:", *(f"{each.mean / each.predicted:.4f}" for each in result.clusters)
+        f"| {LARGE_WIDTH} | {seconds:.0f} s, peak {peak / 1e9:.2f} GB "
+        f"| J alone takes {8 * LARGE_WIDTH**2 / 1e9:.1f} GB | cluster means over predicted: {ratios} |"
     )
 
 
@@ -43,11 +43,15 @@ def speed() -> None:
     middle = time.process_time()
     expected = full_decomposition(result.weights)[: len(result.eigenvalues)]
     ours, full = middle - start, time.process_time() - middle
-    print(f"m = {COMPARED_WIDTH}: {ours:.2f} s against {full:.2f} s with eigh, {full / ours:.1f} times")
-    print(f"  eigenvalues differ by a relative {np.abs(result.eigenvalues / expected - 1).max():.0e}")
+    print(
+        f"| {COMPARED_WIDTH} | {ours:.2f} s | {full:.1f} s, {full / ours:.0f} times as long "
+        f"| eigenvalues agree to {np.abs(result.eigenvalues / expected - 1).max():.0e} |"
+    )
 
 
 if __name__ == "__main__":
+    print("| m | `fisher` | building J, then `numpy.linalg.eigh` | check |")
+    print("|---|---|---|---|")
     with threadpool_limits(1):
         # The peak is that of the whole process, so it is read before the full decomposition raises it.
         memory()

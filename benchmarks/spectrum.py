@@ -3,12 +3,16 @@
 Run it with `python benchmarks/spectrum.py`. Times are CPU times, the best of some repeats. `spectrum` keeps
 its parsed and derived trees between repeats, and no number: even its Gauss–Legendre nodes are made anew.
 The peers get every advantage. They keep their nodes, skip the degrees that are 0, integrate one half of a
-symmetric integrand, start at the kink, and run at the least precision that gives 30 digits.
+symmetric integrand, start at the kink, and get the split and the precision at which they are fastest.
 """
 
 import time
+import timeit
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import mpmath
@@ -19,6 +23,7 @@ from numeric.spectrum.gauss import legendre_rule
 from proofs_check import spectrum
 
 DIM, TOP, DIGITS = 100, 50, 30
+PANELS = (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,9 @@ CASES = (
 )
 
 
+Peer = Callable[[Case, int, int], list[Any]]
+
+
 class Balls:
     tanh, erf = acb.tanh, acb.erf
 
@@ -53,7 +61,12 @@ def in_squares(k: int) -> list[Any]:
     return list(explicit("zonal", k, fmpq(DIM)).coeffs()[k % 2 :: 2])
 
 
-def by_mpmath(case: Case, digits: int) -> list[Any]:
+def cuts(start: Any, end: Any, panels: int) -> list[Any]:
+    """Each panel is twice as long as the last, since the mass lies near the start."""
+    return [start + (end - start) * (2**n - 1) / (2**panels - 1) for n in range(panels + 1)]
+
+
+def by_mpmath(case: Case, digits: int, panels: int) -> list[Any]:
     """In the angle, where the integrand is analytic."""
     with mpmath.workdps(digits):
         half = mpmath.mpf(DIM) / 2
@@ -68,12 +81,12 @@ def by_mpmath(case: Case, digits: int) -> list[Any]:
                 zonal = mpmath.polyval(coefficients, t * t) * t ** (k % 2)
                 return case.function(radius * t, mpmath) * zonal * cosine ** (DIM - 2)
 
-            integral = mpmath.quad(integrand, [start, mpmath.pi / 2], method="gauss-legendre")
+            integral = mpmath.quad(integrand, cuts(start, mpmath.pi / 2, panels), method="gauss-legendre")
             values.append((case.copies * density * integral) ** 2)
         return values
 
 
-def by_arb(case: Case, digits: int) -> list[Any]:
+def by_arb(case: Case, digits: int, panels: int) -> list[Any]:
     with ctx.workdps(digits):
         half = arb(DIM) / 2
         radius, start = arb(DIM).sqrt(), arb(case.start).asin()
@@ -87,7 +100,9 @@ def by_arb(case: Case, digits: int) -> list[Any]:
                 zonal = polynomial(t * t) * t if k % 2 else polynomial(t * t)
                 return case.function(radius * t, Balls) * zonal * cosine ** (DIM - 2)
 
-            integral = acb.integral(integrand, start, arb.pi() / 2).real
+            integral = sum(
+                acb.integral(integrand, *ends).real for ends in pairwise(cuts(start, arb.pi() / 2, panels))
+            )
             values.append(((case.copies * density * integral) ** 2).mid())
         return values
 
@@ -98,40 +113,38 @@ def by_spectrum(case: Case, digits: int) -> list[Any]:
     return [result[k].eigenvalue for k in case.degrees]
 
 
-def least_digits(method: Callable[[Case, int], list[Any]], case: Case) -> int:
-    """The least working precision at which a method has 30 digits of every eigenvalue, by bisection."""
+def is_right(values: list[Any], truth: list[Any]) -> bool:
     with mpmath.workdps(2 * DIGITS):
-        truth = [mpmath.mpf(str(each)) for each in by_spectrum(case, 2 * DIGITS)]
-        low, high = DIGITS - 10, DIGITS + 44
-        while high - low > 1:
-            middle = (low + high) // 2
-            values = [mpmath.mpf(each) for each in method(case, middle)]
-            right = all(abs(a / b - 1) < 10**-DIGITS for a, b in zip(values, truth, strict=True))
-            low, high = (low, middle) if right else (middle, high)
-    if high == DIGITS + 44:
-        raise SystemExit(f"{method.__name__} never agrees with spectrum on {case.name}")
-    return high
+        pairs = zip(values, truth, strict=True)
+        return all(abs(mpmath.mpf(ours) / mpmath.mpf(str(true)) - 1) < 10**-DIGITS for ours, true in pairs)
 
 
-def seconds(method: Callable[[Case, int], list[Any]], case: Case, digits: int, repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        method(case, digits)
-        times.append(time.process_time() - start)
-    return min(times)
+def seconds(run: Callable[[], object], repeats: int) -> float:
+    return min(timeit.repeat(run, timer=time.process_time, number=1, repeat=repeats))
+
+
+def at_its_best(peer: Peer, case: Case, truth: list[Any]) -> tuple[float, int, int]:
+    """The least time over `PANELS`, with its panels and the least working digits that are right."""
+
+    def timed(panels: int) -> tuple[float, int, int]:
+        tried = range(DIGITS, DIGITS + 32)
+        digits = tried[bisect_left(tried, True, key=lambda each: is_right(peer(case, each, panels), truth))]
+        return seconds(lambda: peer(case, digits, panels), 3), panels, digits
+
+    return min(map(timed, PANELS))
 
 
 def main() -> None:
-    print(f"{'':14}{'spectrum':>10}{'mpmath.quad':>32}{'acb.integral':>32}")
+    print("| activation | `spectrum` | `mpmath.quad` | ratio | `acb.integral` | ratio |")
+    print("|---|---|---|---|---|---|")
     for case in CASES:
-        precisions = {method: least_digits(method, case) for method in (by_mpmath, by_arb)}
-        ours = seconds(by_spectrum, case, DIGITS, 15)
-        cells = []
-        for method, digits in precisions.items():
-            theirs = seconds(method, case, digits, 3)
-            cells.append(f"{theirs * 1000:.0f} ms at {digits} digits, {theirs / ours:.0f}x")
-        print(f"{case.name:14}{ours * 1000:7.1f} ms{cells[0]:>32}{cells[1]:>32}", flush=True)
+        truth = by_spectrum(case, 2 * DIGITS)
+        ours = seconds(partial(by_spectrum, case, DIGITS), 15)
+        cells = [case.name, f"{ours * 1000:.1f} ms"]
+        for peer in (by_mpmath, by_arb):
+            theirs, panels, digits = at_its_best(peer, case, truth)
+            cells += [f"{theirs * 1000:.0f} ms ({panels} panels, {digits} digits)", f"{theirs / ours:.0f}"]
+        print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -50,6 +50,7 @@ class Formulas:
 
     half_power: Formula
     shifted_power: Formula
+    zonal_weight: Formula
     weight_below: Formula
     radial_moment: Formula
     relu_layer: Formula

@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from numeric.decimals import decimal_text
+from symbolic.language.scope import Scope
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Spectrum:
         return text.getvalue()
 
     def to_latex(self) -> str:
-        """A `tabular` that needs no package but amsmath."""
+        """A `tabular` that needs amsmath and amssymb."""
         cells = ((row.degree, row.eigenvalue, row.error, row.multiplicity) for row in self.rows)
         lines = (" & ".join(f"${_latex(cell)}$" for cell in row) + r" \\" for row in cells)
         head = r"\begin{tabular}{rlll}", r"degree & eigenvalue & error & multiplicity \\ \hline"
@@ -81,8 +82,8 @@ def _text(value: Decimal | int | str) -> str:
 
 def _latex(value: Decimal | int | str) -> str:
     if isinstance(value, str):
-        from proofs_check.experiments.spectrum_symbolic import formula_latex
+        from symbolic.language.latex.typesetter import typeset
 
-        return formula_latex(value)
+        return typeset(Scope({"d": "integer"}).parse_expression(value)).latex
     mantissa, _, exponent = _text(value).partition("e")
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa

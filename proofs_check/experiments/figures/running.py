@@ -1,10 +1,10 @@
 """Computing the points that are not on disk yet, on this machine's cores or on a Dask cluster."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 
+from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
 from numeric.arrays import available_memory, require_memory
@@ -70,7 +70,7 @@ def _compute(draw: Draw, samples: int | None, ridges: tuple[float, ...]) -> Outc
 def _threads(needed: int) -> Executor:
     """A thread for each core, as far as the memory goes."""
     require_memory(needed, "the largest point", _SMALLER)
-    return ThreadPoolExecutor(max(1, min(os.cpu_count() or 1, available_memory() // needed)))
+    return ThreadPoolExecutor(max(1, min(cpu_count(), available_memory() // needed)))
 
 
 @contextmanager

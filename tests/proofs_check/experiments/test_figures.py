@@ -1,5 +1,8 @@
 import csv
 import json
+import subprocess
+import sys
+import time
 from dataclasses import fields, replace
 
 import pytest
@@ -76,6 +79,33 @@ def test_a_stopped_run_resumes_to_the_same_result(tmp_path, no_pictures):
     resumed, whole = figures(1, output=tmp_path / "stopped"), figures(1, output=tmp_path / "whole")
     assert len(kept) >= 4
     assert (resumed.reused, resumed.computed, whole.computed) == (len(kept), 8 - len(kept), 8)
+    assert resumed.figures[0].rows == whole.figures[0].rows
+
+
+def test_a_killed_process_loses_no_finished_point(tmp_path, no_pictures):
+    command = [
+        "figures",
+        "5",
+        "--size",
+        "paper",
+        "--dim",
+        "30",
+        "--repeats",
+        "2",
+        "-o",
+        str(tmp_path / "killed"),
+    ]
+    with subprocess.Popen([sys.executable, "-m", "proofs_check", *command]) as process:
+        while process.poll() is None and len(list(tmp_path.glob("killed/points/*.json"))) < 3:
+            time.sleep(0.005)
+        process.kill()
+    kept = len(list(tmp_path.glob("killed/points/*.json")))
+    resumed, whole = (
+        figures(5, size="paper", dim=30, repeats=2, output=tmp_path / name) for name in ("killed", "whole")
+    )
+    assert process.returncode != 0
+    assert (resumed.reused, resumed.computed) == (kept, whole.computed - kept)
+    assert kept >= 3
     assert resumed.figures[0].rows == whole.figures[0].rows
 
 

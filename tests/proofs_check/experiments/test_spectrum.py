@@ -201,8 +201,9 @@ def test_eigenvalues_beyond_the_trace_are_not_returned(monkeypatch):
         kernels.Solver, "_rf", lambda *_: kernels.Eigenvalues({1: arb(1)}, arb(2), True, frozenset())
     )
     assert spectrum(dim=2, degrees=1).share == 1
-    with pytest.raises(ArithmeticError, match="more than the trace"):
-        spectrum(dim=3, degrees=1)
+    result = run("--dim", "3", "--degrees", "1")
+    assert (result.exit_code, result.stdout) == (3, "")
+    assert "more than the trace" in result.stderr
 
 
 def test_the_command_prints_each_format_and_draws(tmp_path):
