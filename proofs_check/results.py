@@ -12,7 +12,9 @@ from symbolic.language.errors import InputError
 from symbolic.language.judgement import Failure, Judgement, Step
 from symbolic.language.point_text import point_json, point_text
 from symbolic.language.scope import Scope
+from symbolic.language.text import to_text
 from symbolic.language.tree import Node
+from symbolic.language.written import to_written
 
 Lane: TypeAlias = Literal["exact", "precise", "sampled"]
 Verdict: TypeAlias = Literal["conflict", "refuted", "proved", "supported", "undecided"]
@@ -76,7 +78,9 @@ class Result(_Displayed):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(note for judgement in self.lanes.values() for note in judgement.notes))
+        """What qualifies the verdict. The gaps of a numeric lane do not qualify a proof."""
+        judgements = [self.lanes["exact"]] if self.verdict == "proved" else self.lanes.values()
+        return tuple(dict.fromkeys(note for judgement in judgements for note in judgement.notes))
 
     @property
     def cross_checks(self) -> tuple[Lane, ...]:
@@ -92,14 +96,22 @@ class Result(_Displayed):
         return serialising.result_json(self)
 
     def to_sympy(self) -> Any:
-        """The statement as a SymPy relation, or for a chain as their conjunction."""
-        from symbolic.export import to_sympy
-        from sympy import And, Rel
+        """The statement as a SymPy relation, or for a chain as their conjunction.
+
+        A side that SymPy cannot express, such as an average over vectors, is a symbol named by its text.
+        """
+        from sympy import And, Rel, Symbol
+
+        from symbolic.plain_sympy import to_sympy
+
+        def side(tree: Node) -> Any:
+            try:
+                return to_sympy(tree)
+            except InputError:
+                return Symbol(to_text(to_written(tree)), real=True)
 
         links = self.claim.proposition.links
-        return And(
-            *(Rel(to_sympy(each.left), to_sympy(each.right), each.operator, evaluate=False) for each in links)
-        )
+        return And(*(Rel(side(each.left), side(each.right), each.operator, evaluate=False) for each in links))
 
     def to_numpy(self) -> Callable[..., Any]:
         """The last side of a statement that holds, as a vectorised function of its free variables."""
@@ -181,7 +193,7 @@ class Derivation(_Displayed):
         return identity(self)
 
     def to_sympy(self) -> Any:
-        from symbolic.export import to_sympy
+        from symbolic.plain_sympy import to_sympy
 
         return to_sympy(self._checked_formula())
 

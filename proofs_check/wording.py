@@ -124,6 +124,8 @@ def derivation_remarks(derivation: Derivation) -> Iterator[str]:
         yield f"conflict: {OUR_BUG}"
     if not derivation.closed:
         yield f"no closed form: {derivation.stuck}"
+        if derivation.lanes and not derivation.conflict:
+            yield f"reduced to: {derivation.result}"
     yield from (f"  {f'at {point}: ' if point else ''}{value}" for point, value in derivation.values)
     yield from lane_lines(derivation.lanes)
     yield from (f"note: {note}" for note in derivation.notes)

@@ -11,20 +11,30 @@ from proofs_check.running.runner import Runner
 from proofs_check.running.tasks import Outcome
 from proofs_check.running.verdicts import simplest_failure
 from proofs_check.running.workers import Stopped
-from proofs_check.wording import failure_text
 from symbolic.language.errors import InputError
-from symbolic.language.judgement import Failure, Proposition
+from symbolic.language.judgement import Judgement, Proposition
 from symbolic.language.point_text import point_text
 from symbolic.language.points import edge_points
 from symbolic.language.scope import Scope
 from symbolic.language.substitution import free_variables
 from symbolic.language.text import to_text
-from symbolic.language.tree import Add, Call, Interval, Limit, Node, Relation, Variable
+from symbolic.language.tree import (
+    Add,
+    Call,
+    Index,
+    Interval,
+    Limit,
+    Name,
+    Node,
+    Relation,
+    Variable,
+    map_children,
+)
 from symbolic.language.written import to_written
 
 NUMERIC: tuple[Lane, ...] = ("precise", "sampled")
 TASKS = "proofs_check.running.tasks"
-MOST_HOLES = 3
+SPOT_CHECK = "proofs_check.running.spot_check"
 SHOWN_VALUES = 5
 
 
@@ -44,7 +54,7 @@ def derive_in(
     check_domain(domain, where)
     found = _exact_outcome(scope, tree, conditions, expansion, runner)
 
-    right = to_written(found.result)
+    right = _as_vector(to_written(found.result), tree, scope)
     if found.remainder is not None:
         right = Add(
             (
@@ -70,7 +80,8 @@ def derive_in(
         lanes = runner.judge(scope.proposition(statement, where=tuple(where)), NUMERIC)
         return replace(derivation, lanes=lanes, conflict=simplest_failure(lanes) is not None)
     if found.result != tree or found.closed:
-        derivation = _cross_checked(derivation, tree, conditions, expansion is not None, runner)
+        series = expansion and scope.variable(expansion.variable)
+        derivation = _cross_checked(derivation, _equation(tree, found.result, conditions), series, runner)
     return derivation if found.closed else replace(derivation, values=_values(tree, domain, runner))
 
 
@@ -98,36 +109,37 @@ def _resolved(scope: Scope, expansion: Expansion) -> tuple[Variable, Node]:
 
 
 def _cross_checked(
-    derivation: Derivation, tree: Node, conditions: tuple[Node, ...], is_series: bool, runner: Runner
+    derivation: Derivation, equation: Proposition, series: Variable | None, runner: Runner
 ) -> Derivation:
-    """Where the expression has no value, or a series diverges, a note says so and the check goes on."""
-    for _ in range(MOST_HOLES):
-        lanes = runner.judge(_equation(tree, derivation.formula, conditions), NUMERIC)
-        failure = simplest_failure(lanes)
-        if failure is None:
-            return replace(derivation, lanes=lanes)
-        hole = None if failure.kind == "false" else _hole(tree, conditions, runner)
-        if hole is None and not (is_series and failure.kind == "divergent"):
-            return replace(derivation, lanes=lanes, conflict=True)
-        note = f"the {'expression' if hole else 'series'} is {failure_text(hole or failure)}"
-        derivation = replace(derivation, notes=(*derivation.notes, note))
-        avoiding = tuple(_avoiding(hole or failure))
-        if not avoiding:
-            break
-        conditions += avoiding
-    return replace(derivation, notes=(*derivation.notes, "the result has no numeric cross-check"))
+    """A result is not wrong where the expression has no value, nor a series beyond its range."""
+    lanes = runner.judge(equation, NUMERIC)
+    failure = simplest_failure(lanes)
+    if failure is not None:
+        try:
+            there = runner.call("precise", f"{SPOT_CHECK}:spot_check", equation, failure, series)
+        except Stopped as stopped:
+            there = Judgement("abstains", str(stopped))
+        # A false value stands as a conflict, unless it was explained.
+        if there.notes or there.outcome == "fails" or failure.kind != "false":
+            lanes, derivation = {"precise": there}, replace(derivation, notes=there.notes)
+    return replace(derivation, lanes=lanes, conflict=simplest_failure(lanes) is not None)
 
 
-def _hole(tree: Node, conditions: tuple[Node, ...], runner: Runner) -> Failure | None:
-    return simplest_failure(runner.judge(_equation(tree, tree, conditions), ["precise"]))
+def _as_vector(component: Node, tree: Node, scope: Scope) -> Node:
+    """x / 4 for x[i] / 4, where i is the index that stands for every component of a vector expression."""
+    indices = {each.name for each in free_variables(tree) if scope.declaration(each.name) is None}
 
+    def whole(node: Node) -> Node:
+        if isinstance(node, Index) and isinstance(node.index, Name) and node.index.name in indices:
+            return node.vector
+        return map_children(node, whole)
 
-def _avoiding(failure: Failure) -> list[Relation]:
-    return [
-        Relation(variable, "!=", value)
-        for variable, value in failure.point.items()
-        if isinstance(value, Node)
-    ]
+    vector = whole(component)
+    try:
+        scope.expression(to_text(vector))
+    except InputError:
+        return component
+    return vector
 
 
 def _equation(left: Node, right: Node, conditions: tuple[Node, ...]) -> Proposition:

@@ -7,6 +7,7 @@ from proofs_check.running.runner import Runner
 from proofs_check.running.tasks import Outcome
 from proofs_check.running.workers import Stopped
 from symbolic.language.judgement import Failure, Judgement
+from symbolic.language.scope import Scope
 from symbolic.language.tree import number
 
 VARIABLES = {"k": "integer >= 0"}
@@ -84,3 +85,14 @@ def test_a_hole_in_the_expression_is_no_conflict(answering):
 def test_a_wrong_repair_is_never_suggested(answering):
     answering(":derive", lambda *_: Outcome(number(41), closed=True))
     assert check("sum(l, l, 1, k) == k^2 + 1", VARIABLES, lanes="exact,precise").hints == ()
+
+
+@pytest.mark.parametrize(
+    ("series", "conflict"), [("sum(t^n, n, 0, oo)", False), ("sum(t^n, n, 1, oo)", True)]
+)
+def test_a_series_is_checked_within_its_range(answering, series, conflict):
+    variables = {"t": "real"}
+    answering(":expand", lambda *_: Outcome(Scope(variables).expression(series), closed=True))
+    found = derive("1 / (1 - t)", variables, series="t")
+    assert (found.conflict, found.lanes["precise"].outcome) == (conflict, "fails" if conflict else "holds")
+    assert conflict or "limited range" in found.notes[0]
