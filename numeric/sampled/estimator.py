@@ -21,7 +21,7 @@ from numeric.sampled.estimates import (
     standard_error,
 )
 from numeric.sampled.evaluator import Evaluator, Frame
-from numeric.sampled.integrand import Integrand, as_average
+from numeric.sampled.integrand import as_average
 from numeric.sampled.primitives import Array
 from numeric.sampled.probes import share_of_largest
 from numeric.sampled.refusals import NoRule, Suspect
@@ -29,6 +29,7 @@ from numeric.sampled.screening import Screening, screen
 from numeric.sampled.sobol import BLOCK, REPLICATES, Sample
 from symbolic.language import tree as t
 from symbolic.language.judgement import Point
+from symbolic.language.rational import COMPARISONS
 from symbolic.language.substitution import free_variables
 
 CONSTANT_DIGITS, CONSTANT_BITS, CONSTANT_BUDGET = 12, 160, 400_000
@@ -43,7 +44,7 @@ _ONES = np.ones((BLOCK, 1))
 
 
 class _Block(NamedTuple):
-    """The sum over each replicate, the largest absolute value and, for the first block, the total of those."""
+    """The sum over each replicate, the largest absolute value and, in the first block, their total."""
 
     sums: Array
     largest: float
@@ -116,12 +117,13 @@ class Estimator(Evaluator):
             require_nonzero(base)
         return super().raised(base, exponent)
 
-    def condition(self, condition: t.Node, frame: Frame) -> tuple[Array, Array]:
+    def truth(self, condition: t.Node, frame: Frame) -> Array:
         if isinstance(condition, t.Relation):
-            require_nonzero(self.gap(condition, frame))
-        elif isinstance(condition, t.Predicate) and self.value(condition.operand, frame).ndim:
+            require_nonzero(gap := self.gap(condition, frame))
+            return np.float64(COMPARISONS[condition.operator](centre(gap), 0) + 0 * centre(gap))
+        if isinstance(condition, t.Predicate) and self.value(condition.operand, frame).ndim:
             raise NoRule("a sample cannot show that an average is an integer")
-        return super().condition(condition, frame)
+        return super().truth(condition, frame)
 
     def binder(self, tree: t.Node, frame: Frame) -> Array:
         if isinstance(tree, t.Integral):
@@ -132,9 +134,7 @@ class Estimator(Evaluator):
             return self._cut_off(tree, frame)
         if not isinstance(tree, t.Average):
             return super().binder(tree, frame)
-        rounding, lopsided = self._remembered(tree, frame, "screen", lambda: self._screened(tree, frame))
-        self.has_heavy_term |= lopsided
-        return self._mean(tree, frame, rounding)
+        return self._mean(tree, frame)
 
     def _remembered(self, tree: t.Node, frame: Frame, label: Hashable, compute: Callable[[], Array]) -> Array:
         if not all(each in frame.exact for each in free_variables(tree)):
@@ -163,7 +163,7 @@ class Estimator(Evaluator):
             self._pay_for(columns, 0)
             return self.sample.plain(law, columns, 0, count)
 
-        self.workspace.cost += SCREENING * _size(average) + SERIES * (t.INFINITY in t.walk(average))
+        self.workspace.cost += _screening_cost(average)
         return screen(self, plain, average, frame)
 
     def _draw(self, law: t.Domain, columns: range, block: int) -> tuple[Array, Array | None]:
@@ -177,13 +177,16 @@ class Estimator(Evaluator):
         new = sum((column, block) not in self.sample.used for column in columns)
         self.workspace.cost += COORDINATE * new + OPERATION * len(columns)
 
-    def _mean(self, average: t.Average, frame: Frame, rounding: float) -> Array:
-        parts = [
-            self._remembered(
-                average, frame, (self.sample, block), partial(self._block, average, frame, block)
-            )
-            for block in range(self.blocks)
-        ]
+    def _mean(self, average: t.Average, frame: Frame) -> Array:
+        # An estimate that enters the integrand as a constant changes with the sample.
+        level = (self.sample, self.blocks) if _holds_estimate(average) else None
+        screening, drawn = self._remembered(
+            average, frame, level, lambda: (self._screened(average, frame), {})
+        )
+        self.has_heavy_term |= screening.has_heavy_term
+        parts = drawn.setdefault(self.sample, [])
+        parts += (self._block(screening, block) for block in range(len(parts), self.blocks))
+        parts = parts[: self.blocks]
         sums = sum((part.sums for part in parts), np.zeros((2, REPLICATES, 1)))
         largest = max(part.largest for part in parts)
         size = max(parts[0].size * self.blocks, largest)
@@ -195,15 +198,14 @@ class Estimator(Evaluator):
         # One sample more or less in a tail, or across a jump, is an error that the replicates may all share.
         # The more the largest sample weighs, the more of the tail lies unseen beyond it.
         unseen = largest / count * (0.5 + 100 * (largest / size)) if size else 0.0
-        estimate += spread(0.0, unseen + rounding, self._random)
+        estimate += spread(0.0, unseen + screening.rounding, self._random)
         if size:
             self.coarseness = max(self.coarseness, standard_error(estimate) * count / size)
         return estimate
 
-    def _block(self, average: t.Average, frame: Frame, block: int) -> _Block:
-        integrand = Integrand(self, partial(self._draw, block=block), average, frame)
-        values = integrand.values()
-        self.workspace.cost += OPERATION * (integrand.operations + 3)
+    def _block(self, screening: Screening, block: int) -> _Block:
+        values = screening.tape.replay(partial(self._draw, block=block))
+        self.workspace.cost += OPERATION * (screening.operations + 3)
         if values.shape[-2:] != (REPLICATES, BLOCK):
             values = values + np.zeros((REPLICATES, BLOCK))
         central = values if values.ndim == 2 else values[0]
@@ -239,5 +241,15 @@ def holds_average(tree: t.Node) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _size(tree: t.Node) -> int:
-    return len({node for node in t.walk(tree) if isinstance(node, t.Add | t.Multiply | t.Call | t.Dot)}) + 2
+def _holds_estimate(average: t.Average) -> bool:
+    """Whether an inner average depends on no sample."""
+    averages = [node for node in t.walk(average) if isinstance(node, t.Average)]
+    random = {variable for each in averages for variable in each.variables}
+    return any(random.isdisjoint(free_variables(inner)) for inner in averages[1:])
+
+
+@lru_cache(maxsize=1024)
+def _screening_cost(average: t.Average) -> int:
+    nodes = set(t.walk(average))
+    steps = sum(isinstance(node, t.Add | t.Multiply | t.Call | t.Dot) for node in nodes)
+    return SCREENING * (steps + 2) + SERIES * (t.INFINITY in nodes)

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from numeric.sampled.derivative import KINK, derivative_at
-from numeric.sampled.primitives import FUNCTIONS, Array, finite, power
+from numeric.sampled.primitives import FUNCTIONS, Array, guarded, power
 from numeric.sampled.refusals import NoRule
 from symbolic.language import tree as t
 from symbolic.language.judgement import Function, Point
@@ -20,6 +20,7 @@ from symbolic.language.substitution import free_variables
 
 MOST_TERMS = 10_000
 _FUNCTIONS = {**FUNCTIONS, KINK: lambda u: u / np.abs(u)}
+_NAN = np.float64(np.nan)
 _CONSTANTS = {"pi": math.pi, "e": math.e, "oo": math.inf}
 _PREDICATES: dict[str, Callable[[Array], Array]] = {
     "even": lambda n: n % 2 == 0,
@@ -79,11 +80,11 @@ class Evaluator:
             case t.Power():
                 return self.power(tree, frame)
             case t.Negative(operand):
-                return -self.value(operand, frame)
+                return self.apply(operator.neg, self.value(operand, frame))
             case t.Reciprocal():
                 return self._product((tree,), frame)
             case t.Norm(square):
-                return np.sqrt(np.maximum(self.argument(square, frame), 0))
+                return self.apply(_root, self.argument(square, frame))
             case t.Constant(name):
                 return np.float64(_CONSTANTS[name])
             case t.Cases(branches):
@@ -128,11 +129,7 @@ class Evaluator:
         return self.argument(tree, frame)
 
     def apply(self, function: Callable[..., Array], *arguments: Array) -> Array:
-        try:
-            return function(*arguments)
-        except FloatingPointError:
-            with np.errstate(all="ignore"):
-                return finite(function(*arguments))
+        return guarded(function, *arguments)
 
     def call(self, name: str, arguments: list[Array]) -> Array:
         return self.apply(_FUNCTIONS[name], *arguments)
@@ -171,12 +168,8 @@ class Evaluator:
             left, right = right, left
         first = self._vector(left, frame)
         if isinstance(right, t.Basis) and np.ndim(index := self.argument(right.index, frame)) == 0:
-            return first[int(index) - 1] if index in range(1, len(first) + 1) else first[0] * np.nan
-        second = self._vector(right, frame)
-        if first.ndim == 1 or second.ndim == 1:
-            single, many = sorted((first, second), key=np.ndim)
-            return self.apply(np.matmul, single, many.reshape(len(many), -1)).reshape(many.shape[1:])[()]
-        return np.einsum("i...,i...->...", first, second)
+            return self.apply(_coordinate, first, index)
+        return self.apply(_inner_product, first, self._vector(right, frame))
 
     def gap(self, relation: t.Relation, frame: Frame) -> Array:
         return self.argument(t.difference(relation.left, relation.right), frame)
@@ -185,9 +178,8 @@ class Evaluator:
         if isinstance(tree, t.Variable):
             return frame.arrays[tree]
         assert isinstance(tree, t.Basis)
-        places = np.arange(1, self.whole(tree.dimension, frame, least=1, most=10**6) + 1)
-        marks = np.equal.outer(places, self.argument(tree.index, frame))
-        return np.where(marks.any(axis=0), marks, np.nan)
+        dimension = self.whole(tree.dimension, frame, least=1, most=10**6)
+        return self.apply(_basis_vector, self.argument(tree.index, frame), dimension)
 
     def _signed(
         self, terms: tuple[t.Node, ...], frame: Frame
@@ -221,27 +213,55 @@ class Evaluator:
         return False
 
     def cases(self, branches: tuple[t.Branch, ...], frame: Frame) -> Array:
-        result: Array = np.float64(np.nan)
-        still_open: Array = np.True_
-        for branch in branches:
-            applies = still_open
-            for condition in branch.conditions:
-                if np.any(applies):
-                    holds, undefined = self.condition(condition, frame)
-                    still_open = still_open & ~(applies & undefined)
-                    applies = applies & holds & ~undefined
-            if np.any(applies):
-                result = np.asarray(np.where(applies, self.value(branch.value, frame), result))[()]
-            still_open = still_open & ~applies
-        return result
+        """Truth values are 1, 0 and NaN. What applies nowhere is not evaluated."""
+        if not branches:
+            return _NAN
+        applies: Array = np.float64(1)
+        for condition in branches[0].conditions:
+            if np.any(applies == 1):
+                applies = self.apply(_both, applies, self.truth(condition, frame))
+        value = self.value(branches[0].value, frame) if np.any(applies == 1) else _NAN
+        rest = self.cases(branches[1:], frame) if np.any(applies == 0) else _NAN
+        return self.apply(_chosen, applies, value, rest)
 
-    def condition(self, condition: t.Node, frame: Frame) -> tuple[Array, Array]:
+    def truth(self, condition: t.Node, frame: Frame) -> Array:
         if isinstance(condition, t.Relation):
-            gap = self.gap(condition, frame)
-            return COMPARISONS[condition.operator](gap, 0), np.isnan(gap)
+            return self.apply(
+                lambda gap: COMPARISONS[condition.operator](gap, 0) + 0 * gap, self.gap(condition, frame)
+            )
         assert isinstance(condition, t.Predicate)
-        value = self.argument(condition.operand, frame)
-        return _PREDICATES[condition.name](value), np.isnan(value)
+        return self.apply(
+            lambda n: _PREDICATES[condition.name](n) + 0 * n, self.argument(condition.operand, frame)
+        )
+
+
+def _both(first: Array, second: Array) -> Array:
+    return np.where(first > 0.5, second, first)[()]
+
+
+def _chosen(truth: Array, value: Array, otherwise: Array) -> Array:
+    return np.where(truth > 0.5, value, otherwise + 0 * truth)[()]
+
+
+def _root(square: Array) -> Array:
+    """Of a sum that is negative only by rounding."""
+    return np.sqrt(np.abs(square))
+
+
+def _coordinate(vector: Array, index: Array) -> Array:
+    return vector[int(index) - 1] if index in range(1, len(vector) + 1) else vector[0] * np.nan
+
+
+def _basis_vector(index: Array, dimension: int) -> Array:
+    marks = np.equal.outer(np.arange(1, dimension + 1), index)
+    return np.where(marks.any(axis=0), marks, np.nan)
+
+
+def _inner_product(first: Array, second: Array) -> Array:
+    if first.ndim == 1 or second.ndim == 1:
+        single, many = (first, second) if first.ndim == 1 else (second, first)
+        return (single @ many.reshape(len(many), -1)).reshape(many.shape[1:])[()]
+    return np.einsum("i...,i...->...", first, second)
 
 
 def signalling() -> np.errstate:

@@ -1,19 +1,22 @@
-"""The body of an average on one block of samples, with its inner averages sampled alongside."""
+"""The body of an average on the probes, with its inner averages sampled alongside. It records its steps."""
 
 import operator
 from collections.abc import Callable
 
+import numpy as np
+
+from numeric.precise import Divergent, Undefined
 from numeric.sampled.evaluator import Evaluator, Frame
-from numeric.sampled.primitives import LARGEST_DEGREE, Array
-from numeric.sampled.refusals import NoRule
+from numeric.sampled.primitives import LARGEST_DEGREE, Array, varies
+from numeric.sampled.probes import SHAPE, Probes
+from numeric.sampled.refusals import NoRule, Suspect
 from numeric.sampled.series import TERMS, accelerated
+from numeric.sampled.tape import Recorder
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables, substitute
 
 MOST_COPIES = 8
 POLYNOMIALS = ("hermite_prob", "gegenbauer", "zonal")
-# Gives samples of a law from these coordinates of the sequence, and their weights unless these are 1.
-Draw = Callable[[t.Domain, range], tuple[Array, Array | None]]
 
 
 class Integrand(Evaluator):
@@ -23,9 +26,10 @@ class Integrand(Evaluator):
     depends on no sample is left to `outer`.
     """
 
-    def __init__(self, outer: Evaluator, draw: Draw, average: t.Average, frame: Frame) -> None:
+    def __init__(self, outer: Evaluator, probes: Probes, average: t.Average, frame: Frame) -> None:
         super().__init__(average)
-        self.outer, self.draw = outer, draw
+        self.outer, self.probes = outer, probes
+        self.recorder = Recorder()
         self.operations = 0
         self._average, self._frame = average, frame
         self._columns = 0
@@ -52,8 +56,10 @@ class Integrand(Evaluator):
             super().keep(tree, frame, value)
 
     def apply(self, function: Callable[..., Array], *arguments: Array) -> Array:
-        self.operations += 1
-        return super().apply(function, *arguments)
+        result = super().apply(function, *arguments)
+        self.operations += varies(result)
+        self.recorder.step(function, arguments, result)
+        return result
 
     def argument(self, tree: t.Node, frame: Frame) -> Array:
         before = self._inner_averages
@@ -84,7 +90,6 @@ class Integrand(Evaluator):
             if isinstance(side, t.Basis) and self.is_constant(side, frame):
                 # This raises if the index is out of range.
                 self.outer.value(t.Dot(side, side), frame)
-        self.operations += 2
         return super().dot(left, right, frame)
 
     def binder(self, tree: t.Node, frame: Frame) -> Array:
@@ -103,20 +108,32 @@ class Integrand(Evaluator):
         return super().binder(tree, frame)
 
     def series(self, tree: t.Sum, frame: Frame, terms: list[Array]) -> Array:
-        return accelerated(terms)
+        return self.apply(accelerated, *terms)
+
+    def cases(self, branches: tuple[t.Branch, ...], frame: Frame) -> Array:
+        try:
+            return super().cases(branches, frame)
+        except (Undefined, Divergent) as error:
+            raise Suspect(f"one of the cases has no value: {error}") from None
 
     def _sampled(self, average: t.Average, frame: Frame) -> Array:
         arrays, weights = {}, []
         for variable in average.variables:
             law = variable.domain
             width = self.whole(law.dimension, frame, least=1) if isinstance(law, t.Gaussian | t.Sphere) else 1
-            arrays[variable], weight = self.draw(law, range(self._columns, self._columns + width))
-            weights += [] if weight is None else [weight]
+            columns = range(self._columns, self._columns + width)
             self._columns += width
+            arrays[variable] = self.probes.draw(law, columns)
+            weights.append(np.ones(SHAPE))
+            self.recorder.drawn(law, columns, arrays[variable], weights[-1])
         values = self.value(average.body, frame.bind(arrays))
         for weight in weights:
-            values = self.apply(operator.mul, values, weight)
+            values = self.apply(_weighed, values, weight)
         return values
+
+
+def _weighed(values: Array, weights: Array | None) -> Array:
+    return values if weights is None else values * weights
 
 
 def as_average(integral: t.Integral) -> t.Node:

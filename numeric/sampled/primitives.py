@@ -17,6 +17,21 @@ def finite(values: Array) -> Array:
     return np.where(np.isfinite(values), values, np.nan)[()]
 
 
+def guarded(function: Callable[..., Array], *arguments: Array) -> Array:
+    """Under `signalling`, whatever overflows or is undefined becomes NaN."""
+    try:
+        return function(*arguments)
+    except FloatingPointError:
+        with np.errstate(all="ignore"):
+            return finite(function(*arguments))
+
+
+def varies(values: Array) -> bool:
+    """Whether it has a value for each sample, as a number and an estimate do not."""
+    shape: tuple[int, ...] = getattr(values, "shape", ())
+    return len(shape) > 1 and shape[-1] > 1
+
+
 def _from(least: int, n: Array) -> Array:
     """n where it is an integer >= least, and else NaN."""
     return np.where((n >= least) & (n == np.floor(n)), n, np.nan)
@@ -25,7 +40,7 @@ def _from(least: int, n: Array) -> Array:
 def _recurrence(
     degree: Array, t: Array, first: Array, weights: Callable[[int], tuple[Array, Array]]
 ) -> Array:
-    """The polynomials with p_0 = 1, p_1 = first and p_(n+1) = a t p_n - b p_(n-1), where a, b = weights(n)."""
+    """The polynomials with p_0 = 1, p_1 = first and p_(n+1) = a t p_n - b p_(n-1), for a, b = weights(n)."""
     if np.ndim(degree):
         result = degree * np.nan * first
         for each in np.unique(degree[degree >= 0]):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from numeric.sampled.primitives import Array
+from numeric.sampled.primitives import Array, varies
 from numeric.sampled.sobol import REPLICATES
 from symbolic.language import tree as t
 
@@ -13,7 +13,8 @@ from symbolic.language import tree as t
 # no coefficient can make a linear exponent look quadratic.
 ORDINARY, OUTERMOST = 128, 4
 _SCALES = np.concatenate([np.ones(ORDINARY), np.geomspace(2, 8, 16), np.geomspace(10, 1e6, 20), [1e20] * 4])
-SHAPE = (REPLICATES, len(_SCALES))
+PROBES = len(_SCALES)
+SHAPE = (REPLICATES, PROBES)
 
 # Gives so many unweighted samples of each replicate.
 Plain = Callable[[t.Domain, range, int], Array]
@@ -26,12 +27,10 @@ class Probes:
         self.square_radius: Array = np.zeros(SHAPE)
         self.width = 0
         self._plain = plain
+        self._drawn: dict[range, Array] = {}
 
-    def draw_ordinary(self, law: t.Domain, columns: range) -> tuple[Array, None]:
-        return self._plain(law, columns, ORDINARY), None
-
-    def draw(self, law: t.Domain, columns: range) -> tuple[Array, None]:
-        values = self._plain(law, columns, len(_SCALES))
+    def draw(self, law: t.Domain, columns: range) -> Array:
+        values = self._plain(law, columns, PROBES)
         if isinstance(law, t.Uniform):
             nearest_end = np.rint(values)
             values = nearest_end + (values - nearest_end) / _SCALES**2
@@ -39,15 +38,15 @@ class Probes:
             values = values * _SCALES
             self.square_radius = self.square_radius + (values**2).reshape(-1, *SHAPE).sum(axis=0)
             self.width += len(columns)
-        return values, None
+        self._drawn[columns] = values
+        return values
+
+    def drawn_before(self, law: t.Domain, columns: range) -> tuple[Array, None]:
+        return self._drawn[columns], None
 
     def beyond_the_ordinary(self) -> Array:
         """Marks the samples that lie further out than every ordinary one."""
         return self.square_radius > ordinary(self.square_radius).max()
-
-
-def varies(values: Array) -> bool:
-    return bool(np.ndim(values) and values.shape[-1] > 1)
 
 
 def ordinary(values: Array) -> Array:

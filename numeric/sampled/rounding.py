@@ -1,48 +1,35 @@
 """What floats may add to the mean of an integrand, measured by disturbing every step of it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from itertools import cycle
 
 import numpy as np
 
 from numeric.sampled.estimates import ROUNDING, UNDERFLOW
-from numeric.sampled.evaluator import Evaluator, Frame
-from numeric.sampled.integrand import Draw, Integrand
-from numeric.sampled.primitives import Array
+from numeric.sampled.primitives import FUNCTIONS, Array, guarded, power, varies
+from numeric.sampled.probes import PROBES, Probes, ordinary
 from numeric.sampled.series import accelerated, error_of
-from symbolic.language import tree as t
+from numeric.sampled.tape import Tape
+
+_FACTORS = 1 + ROUNDING * np.random.default_rng(0).standard_normal((251, PROBES))
+_UNDERFLOWING = (FUNCTIONS["exp"], FUNCTIONS["erfc"], power)
 
 
-def rounding_error(outer: Evaluator, draw: Draw, average: t.Average, frame: Frame, values: Array) -> float:
-    """`values` are those of the undisturbed integrand, on the samples that `draw` gives."""
-    changes = np.abs(_Shaken(outer, draw, average, frame).values() - values)
-    return float(np.mean(np.nan_to_num(changes))) + UNDERFLOW
+def rounding_error(tape: Tape, probes: Probes, values: Array) -> float:
+    """Each argument is put off by a few roundings, which cancellation or a jump will magnify.
 
+    `values` are those of the undisturbed integrand at the probes.
+    """
+    factors = cycle(_FACTORS)
 
-class _Shaken(Integrand):
-    """Every term and argument is off by a few roundings, which cancellation or a jump will magnify."""
-
-    def __init__(self, outer: Evaluator, draw: Draw, average: t.Average, frame: Frame) -> None:
-        super().__init__(outer, draw, average, frame)
-        self._random = np.random.default_rng(0)
-
-    def total(self, terms: Iterable[tuple[Callable[..., Array], Array]]) -> Array:
-        return super().total((combine, self._shaken(term)) for combine, term in terms)
-
-    def call(self, name: str, arguments: list[Array]) -> Array:
-        values = super().call(name, [self._shaken(each) for each in arguments])
-        return np.maximum(values, UNDERFLOW) if name in ("exp", "erfc") else values
-
-    def raised(self, base: Array, exponent: Array) -> Array:
-        values = super().raised(self._shaken(base), exponent)
-        return np.where((values == 0) & (base != 0), UNDERFLOW, values)[()]
-
-    def series(self, tree: t.Sum, frame: Frame, terms: list[Array]) -> Array:
-        return accelerated(terms) + error_of(terms)
-
-    def _shaken(self, values: Array) -> Array:
-        """A single number stays as it is, since it may be a degree or an index."""
-        return (
-            values * (1 + ROUNDING * self._random.standard_normal(values.shape[-1:]))
-            if values.ndim
-            else values
+    def shaken(function: Callable[..., Array], *arguments: Array) -> Array:
+        arguments = tuple(
+            guarded(np.multiply, each, next(factors)) if varies(each) else each for each in arguments
         )
+        result = guarded(function, *arguments)
+        if function in _UNDERFLOWING and not result.all():
+            return np.where((result == 0) & (arguments[0] != 0), UNDERFLOW, result)
+        return result + error_of(*arguments) if function is accelerated else result
+
+    changes = np.abs(ordinary(tape.replay(probes.drawn_before, shaken)) - ordinary(values))
+    return float(np.sum(changes, where=changes > 0)) / changes.size + UNDERFLOW

@@ -12,7 +12,7 @@ from numeric.sampled.derivative import KINK
 from numeric.sampled.evaluator import Evaluator, Frame
 from numeric.sampled.function import float_at, point_of
 from numeric.sampled.integrand import Integrand
-from numeric.sampled.primitives import Array
+from numeric.sampled.primitives import Array, varies
 from numeric.sampled.probes import (
     ORDINARY,
     OUTERMOST,
@@ -24,11 +24,11 @@ from numeric.sampled.probes import (
     share_of_largest,
     sizes_of,
     tail_index,
-    varies,
 )
 from numeric.sampled.refusals import NoRule, Suspect
 from numeric.sampled.rounding import rounding_error
-from numeric.sampled.series import accelerated, error_of, speeds_up
+from numeric.sampled.series import error_of, speeds_up
+from numeric.sampled.tape import Tape
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables
 
@@ -57,36 +57,38 @@ _RANGES = {
 class Screening(NamedTuple):
     """`rounding` is what floats may add to the mean. A heavy term may have mass where no sample falls."""
 
+    tape: Tape
+    operations: int
     rounding: float
     has_heavy_term: bool
 
 
 def screen(outer: Evaluator, plain: Plain, average: t.Average, frame: Frame) -> Screening:
     """Raises on rare events, heavy tails and poles."""
-    probes = Probes(plain)
-    watched = _Watched(outer, probes, average, frame)
+    watched = _Watched(outer, Probes(plain), average, frame)
     values = watched.checked()
-    rounding = rounding_error(outer, probes.draw_ordinary, average, frame, values)
-    return Screening(rounding, watched.has_heavy_term)
+    tape = watched.recorder.tape(values)
+    return Screening(
+        tape, watched.operations, rounding_error(tape, watched.probes, values), watched.has_heavy_term
+    )
 
 
 class _Watched(Integrand):
     def __init__(self, outer: Evaluator, probes: Probes, average: t.Average, frame: Frame) -> None:
-        super().__init__(outer, probes.draw, average, frame)
+        super().__init__(outer, probes, average, frame)
         self.has_heavy_term = False
-        self._probes = probes
         self._has_switch = False
         self._near_a_pole: set[int] = set()
         self._troubles: list[str] = []
 
     def checked(self) -> Array:
-        """The ordinary values. A suspicion goes before any other trouble."""
+        """A suspicion goes before any other trouble."""
         values = self.values()
         self._watch_poles(values)
         self._watch_far_mass(values)
         if self._troubles:
             raise NoRule(self._troubles[0])
-        return ordinary(values)
+        return values
 
     def apply(self, function: Callable[..., Array], *arguments: Array) -> Array:
         """A step that makes varying values constant hides whatever happens between the samples.
@@ -98,12 +100,6 @@ class _Watched(Integrand):
             cancels = function in (operator.add, operator.sub, operator.truediv)
             if self._has_switch or not cancels:
                 self._troubles.append(RARE_EVENT)
-        return values
-
-    def cases(self, branches: tuple[t.Branch, ...], frame: Frame) -> Array:
-        values = super().cases(branches, frame)
-        if self._has_switch and _is_flat(values):
-            self._troubles.append(RARE_EVENT)
         return values
 
     def total(self, terms: Iterable[tuple[Callable[..., Array], Array]]) -> Array:
@@ -155,7 +151,7 @@ class _Watched(Integrand):
 
     def series(self, tree: t.Sum, frame: Frame, terms: list[Array]) -> Array:
         """The accelerated sum must agree with the precise one where it is least sure, and at one other."""
-        values, errors = accelerated(terms), error_of(terms)
+        values, errors = super().series(tree, frame, terms), error_of(*terms)
         if values.shape != SHAPE:
             raise NoRule("an infinite sum depends on an estimate")
         with np.errstate(all="ignore"):
@@ -197,8 +193,8 @@ class _Watched(Integrand):
 
     def _watch_far_mass(self, values: Array) -> None:
         if varies(values):
-            weighted = np.abs(central(values)) * np.exp(-self._probes.square_radius / 2)
-            if (weighted[self._probes.beyond_the_ordinary()] > sizes_of(values).mean()).any():
+            weighted = np.abs(central(values)) * np.exp(-self.probes.square_radius / 2)
+            if (weighted[self.probes.beyond_the_ordinary()] > sizes_of(values).mean()).any():
                 self._troubles.append("the integrand has its mass far out in a tail")
 
     def _watch_switch(self, values: Array) -> None:
@@ -213,7 +209,7 @@ class _Watched(Integrand):
             return
         if (values > 0).any() and (values < 0).any():
             raise Suspect("a divisor changes its sign under the average, so the mean may not exist")
-        sizes, radii = np.abs(central(values)), self._probes.square_radius
+        sizes, radii = np.abs(central(values)), self.probes.square_radius
         # A divisor that is small only far out is no pole, but a growing factor.
         smallest = np.argpartition(sizes_of(values), 8)[:8]
         self._near_a_pole.update(
@@ -221,7 +217,7 @@ class _Watched(Integrand):
         )
         if ((sizes < np.exp(-RATE_WITH_MEAN * radii)) & (radii > FAR_SQUARE_RADIUS)).any():
             raise Suspect("a divisor falls about as fast as the Gaussian density")
-        dips = sizes[self._probes.beyond_the_ordinary()] < ordinary(sizes).min() / 10
+        dips = sizes[self.probes.beyond_the_ordinary()] < ordinary(sizes).min() / 10
         if dips.any() and (sizes[:, -OUTERMOST:] > ordinary(sizes).min()).all():
             raise Suspect("a divisor may be zero far out in a tail, so the mean may not exist")
 
@@ -230,11 +226,11 @@ class _Watched(Integrand):
             raise Suspect("the integrand is undefined for some values of its variables")
 
     def _watch_growth(self, logarithm: Array) -> None:
-        if not varies(logarithm) or not self._probes.width:
+        if not varies(logarithm) or not self.probes.width:
             return
-        radii = self._probes.square_radius
+        radii = self.probes.square_radius
         # Among many coordinates, no probe points along the steepest direction.
-        rates = central(logarithm) / radii * max(1, self._probes.width / 4)
+        rates = central(logarithm) / radii * max(1, self.probes.width / 4)
         overflows = np.isnan(rates[:, -OUTERMOST:]).any()
         rates = rates[radii > FAR_SQUARE_RADIUS] if overflows else rates[:, -OUTERMOST:]
         if (rates > RATE_WITH_MEAN).any():
@@ -248,4 +244,5 @@ def _is_flat(values: Array) -> bool:
     if not varies(values):
         return False
     usual = ordinary(central(values))
-    return any(np.count_nonzero(usual != usual[row, 0]) < FEWEST_EVENTS for row in (0, 1))
+    commonest = sorted(usual[0, : 2 * FEWEST_EVENTS + 1].tolist())[FEWEST_EVENTS]
+    return bool(np.count_nonzero(usual != commonest) < FEWEST_EVENTS)

@@ -13,7 +13,7 @@ TERMS = 14
 SAFETY = 10
 
 
-def accelerated(terms: Sequence[Array]) -> Array:
+def accelerated(*terms: Array) -> Array:
     """Levin's u transform (1973) of the partial sums, or the last of them where a term is zero."""
     order = len(terms) - 1
     top = bottom = 0.0
@@ -25,8 +25,8 @@ def accelerated(terms: Sequence[Array]) -> Array:
     return np.where(np.isfinite(limit), limit, partial)
 
 
-def error_of(terms: Sequence[Array]) -> Array:
-    return SAFETY * np.abs(accelerated(terms) - accelerated(terms[:-3]))
+def error_of(*terms: Array) -> Array:
+    return SAFETY * np.abs(accelerated(*terms) - accelerated(*terms[:-3]))
 
 
 def speeds_up(terms: Sequence[float]) -> bool:

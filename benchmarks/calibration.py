@@ -1,0 +1,49 @@
+"""How often the sampled lane holds, abstains or wrongly refutes on true claims, each time with a new seed.
+
+The claims are all those of the bundled files that are true and hold an average, whether the lane can judge
+them or not. They are taken in turn until the number of checks (the first argument) is reached.
+"""
+
+import sys
+import time
+from collections import Counter
+from itertools import cycle, islice
+
+from threadpoolctl import threadpool_limits
+
+from numeric.sampled.estimator import holds_average
+from numeric.sampled.lane import judge
+from proofs_check.claims.sources import load_all
+
+CHECKS = int(sys.argv[1]) if len(sys.argv) > 1 else 1050
+
+
+def main():
+    claims = [
+        claim
+        for file in load_all(["takeuchi", "ghorbani", "field"])
+        for claim in file.claims
+        if claim.expect == "holds" and any(map(holds_average, claim.proposition.links))
+    ]
+    outcomes, others, runs = Counter(), Counter(), Counter()
+    for seed, claim in enumerate(islice(cycle(claims), CHECKS), start=1):
+        outcome = judge(claim.proposition, seed).outcome
+        outcomes[outcome] += 1
+        runs[claim.id] += 1
+        if outcome != "holds":
+            others[claim.id, outcome] += 1
+    print(
+        f"{CHECKS} checks of {len(claims)} true claims, seeds 1 to {CHECKS}, {time.process_time():.0f} CPU s\n"
+    )
+    print("| outcome | checks | share |\n|---|---|---|")
+    for outcome in ("holds", "abstains", "fails"):
+        print(f"| {outcome} | {outcomes[outcome]} | {outcomes[outcome] / CHECKS:.1%} |")
+    print()
+    for (id, outcome), count in others.most_common():
+        print(f"{id} {outcome} in {count} of {runs[id]}")
+    return outcomes["fails"] == 0 and outcomes["holds"] >= 0.95 * CHECKS
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        sys.exit(not main())
