@@ -17,7 +17,7 @@ from symbolic.signs.queries import knows
 # The sign to the left of all roots, and the roots in order. A root without a change of sign stands twice.
 Crossings = tuple[int, list[Expr]]
 
-MAX_TURNS = 32
+TURNS = (0, 1, 2, 4, 8, 16, 32)
 
 # Increasing functions: the inverse, and the ends of the range.
 _INCREASING: dict[object, tuple[Callable[[Expr], Expr], Expr, Expr]] = {
@@ -88,7 +88,7 @@ def turns(angle: Expr, x: Symbol, least: Expr, most: Expr, context: Context) -> 
     found = []
     for end, way in ((least, -1), (most, 1)):
         value = None if end.is_infinite else way * normal(angle.xreplace({x: end}), context)
-        counts = () if value is None else range(MAX_TURNS)
+        counts = () if value is None else TURNS
         count = next((n for n in counts if knows(2 * sp.pi * n - value, NONNEGATIVE, context)), None)
         if count is None:
             raise Stuck("an angle runs through too many turns", angle)

@@ -20,6 +20,8 @@ from symbolic.integrals.terms import Term
 
 # The integral of y^(s - 1) * kernel(y) over the range of y, as a function of s.
 Transform = Callable[[Expr], Expr]
+# Small shifts of two exponents. A strict inequality that holds without them holds with them.
+_UNSHIFTED = {sp.Dummy("e", real=True): sp.S.Zero for _ in range(2)}
 
 
 def polynomial_integral(term: Term, span: Span) -> Expr:
@@ -91,13 +93,13 @@ def _binomial(expr: Expr, span: Span) -> tuple[Expr, Expr, Expr] | None:
 
 
 def _positive_gamma(a: Expr, context: Context) -> Expr:
-    need(a, POSITIVE, context)
-    return gamma(a, context)
+    need(a.xreplace(_UNSHIFTED), POSITIVE, context)
+    return sp.gamma(expanded(a)) if a.has(*_UNSHIFTED) else gamma(a, context)
 
 
 def _plain(length: Expr, context: Context) -> Transform:
     def transform(s: Expr) -> Expr:
-        need(s, POSITIVE, context)
+        need(s.xreplace(_UNSHIFTED), POSITIVE, context)
         return length**s / s
 
     return transform
@@ -137,12 +139,14 @@ def logarithmic_moment(term: Term, span: Span) -> Expr:
     logs = term.functions
     if not logs or not all(isinstance(each, sp.log) for each in logs):
         return None
-    shifts = {each.args[0]: sp.Dummy("e", positive=True) for each in logs}
+    shifts = dict(zip(dict.fromkeys(each.args[0] for each in logs), _UNSHIFTED, strict=False))
+    if len(shifts) < len(set(logs)):
+        return None
     shifted = replace(term, rest=sp.S.One).times(Term(powers=tuple(shifts.items())))
     if (value := euler_integral(shifted, span)) is None:
         return None
     value = value.diff(*(shifts[each.args[0]] for each in logs))
-    value = sp.expand_func(value.xreplace(dict.fromkeys(shifts.values(), sp.S.Zero)))
+    value = sp.expand_func(value.xreplace(_UNSHIFTED))
     value = normal(value, span.context)
     if value.has(sp.polygamma, sp.EulerGamma, sp.zeta, sp.Catalan, sp.tan, sp.cot):
         raise Stuck("this needs the derivative of gamma")

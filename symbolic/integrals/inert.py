@@ -10,13 +10,14 @@ from dataclasses import replace
 import sympy as sp
 
 from symbolic.algebra.normal_form import normal
-from symbolic.core.heads import Arbitrary, Expr, Integration, depends, outer_atoms
-from symbolic.core.stops import NEGATIVE, Stuck
+from symbolic.core.heads import Arbitrary, Expr, Gegenbauer, Integration, Zonal, depends, outer_atoms
+from symbolic.core.stops import NEGATIVE, POSITIVE, Stuck
+from symbolic.integrals.boundary import increment
 from symbolic.integrals.coefficients import line, listed
-from symbolic.integrals.convergence import increment, is_dominated
+from symbolic.integrals.convergence import is_dominated
 from symbolic.integrals.euler import euler_integral
 from symbolic.integrals.gaussian import WHOLE_LINE, Bell
-from symbolic.integrals.reduction import is_reducible, reduced
+from symbolic.integrals.reduction import is_reducible, reduced, with_low_exponents
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term, monomial_terms, terms_of
 from symbolic.polynomials.definitions import HEADS
@@ -36,9 +37,13 @@ def canonical(term: Term, span: Span) -> Expr:
     offset, slope = _standard_variable(term, home or span)
     if (offset, slope) != (0, 1) and not any(isinstance(each, HEADS) for each in term.functions):
         return span.moved(term.expr, offset, slope)
+    if (value := _by_square(term, span)) is not None:
+        return value
     total, left = sp.S.Zero, term
     if term.rest == 1 and is_reducible(term, span):
         total, left = reduced(term, span)
+    elif not term.rest.has(*HEADS):
+        left = with_low_exponents(term, span)
     parts = monomial_terms(left, span)
     if not all(is_dominated(part, span) for _, part in parts):
         return left_inert(term.expr, span)
@@ -47,6 +52,25 @@ def canonical(term: Term, span: Span) -> Expr:
         simpler = any(len(each.powers) < len(term.powers) for each in terms_of(part.expr, span))
         value += factor * (span.integral(part.expr) if simpler else _by_tails(part, span, home))
     return value
+
+
+def _by_square(term: Term, span: Span) -> Expr:
+    """An incomplete Gamma or Beta integral is kept in x², unless that is the sphere's weight in disguise."""
+    x, powers = span.x, dict(term.powers)
+    if term.rest != 1 or x not in powers:
+        return None
+    spherical = (2 * powers[x]).is_odd and term.exponent == 0 and set(powers) == {x, 1 - x}
+    if spherical and not powers[1 - x].is_Rational:
+        return span.substituted(term.expr, x**2, *map(sp.sqrt, span.ends))
+    others = {base: power for base, power in powers.items() if base != x}
+    if powers[x].is_Rational:
+        return None
+    if not others and term.exponent == -(x**2) / 2:
+        return span.substituted(term.expr, sp.sqrt(2 * x), *(end**2 / 2 for end in span.ends))
+    if term.exponent == 0 and set(others) == {1 - x, 1 + x} and others[1 - x] == others[1 + x]:
+        even = term.polynomial * x ** powers[x] * (1 - x**2) ** others[1 - x]
+        return span.substituted(even, sp.sqrt(x), *(end**2 for end in span.ends))
+    return None
 
 
 def _is_entire(expr: Expr, span: Span) -> bool:
@@ -71,7 +95,9 @@ def _home(term: Term, span: Span) -> Span | None:
             others.append(base**power)
         elif ends.setdefault(linear[1], -linear[0] * linear[1]) != -linear[0] * linear[1]:
             return None
-    home = span.over(ends.get(1, -sp.oo), ends.get(-1, sp.oo))
+    spherical = any(isinstance(each, Zonal | Gegenbauer) and each.args[-1] == x for each in term.functions)
+    far = 1 if spherical and not ends and knows(1 - x**2, POSITIVE, span.inside) else sp.oo
+    home = span.over(ends.get(1, -far), ends.get(-1, far))
     bounded = {-1, 0} >= {home.lower} and home.upper == 1
     others += [each for each in term.functions if not (bounded and each in (sp.asin(x), sp.acos(x)))]
     return home if all(_is_entire(each, span) for each in others) else None
@@ -83,6 +109,8 @@ def _standard_variable(term: Term, home: Span) -> tuple[Expr, Expr]:
     offset, slope = sp.S.Zero, sp.S.One
     if bell := Bell.of(term, home):
         offset, slope = -bell.mean / sp.sqrt(bell.variance), 1 / sp.sqrt(bell.variance)
+    elif term.weight == 1 and len(arguments := {each.args[-1] for each in term.rest.atoms(Arbitrary)}) == 1:
+        offset, slope = line(arguments.pop(), home.x) or (offset, slope)
     elif lower.is_infinite != upper.is_infinite and term.powers:
         offset, slope = (-lower, slope) if upper.is_infinite else (upper, -slope)
         rates = listed(home.at(term.exponent, (home.x - offset) / slope), home.x) or []
@@ -113,12 +141,19 @@ def _by_tails(term: Term, span: Span, home: Span | None) -> Expr:
         if home.ends != WHOLE_LINE or span.lower.is_infinite or span.upper.is_infinite:
             return left_inert(term.expr, span)
         return _from_zero(term, span.upper, home) - _from_zero(term, span.lower, home)
-    if home.lower == -home.upper:
-        mirror = _mirrored(term, home)
-        if mirror and mirror[1].expr.sort_key() < term.expr.sort_key():
-            ends = span.over(-span.upper, -span.lower).ends
-            return mirror[0] * (_tail(mirror[1], ends[0], home) - _tail(mirror[1], ends[1], home))
-    return _tail(term, span.lower, home) - _tail(term, span.upper, home)
+    sign = sp.S.One
+    mirror = _mirrored(term, home) if home.lower == -home.upper else None
+    if mirror and _plainness(mirror[1]) < _plainness(term):
+        (sign, term), span = mirror, span.over(-span.upper, -span.lower)
+    if span.ends != home.ends:
+        return sign * (_tail(term, span.lower, home) - _tail(term, span.upper, home))
+    whole = sp.S.Zero if _parity(term, home) == -1 else euler_integral(term, home)
+    return sign * (left_inert(term.expr, home) if whole is None else whole)
+
+
+def _plainness(term: Term) -> tuple[int, object]:
+    """Of a term and its mirror image, the one with fewer minus signs is kept."""
+    return str(term.expr).count("-"), term.expr.sort_key()
 
 
 def _mirrored(term: Term, home: Span) -> tuple[Expr, Term] | None:
@@ -127,7 +162,7 @@ def _mirrored(term: Term, home: Span) -> tuple[Expr, Term] | None:
     if len(found) != 1 or depends(found[0].polynomial, home.x):
         return None
     sign = home.at(term.polynomial, -1)
-    return sign * found[0].polynomial, replace(found[0], polynomial=term.polynomial)
+    return normal(sign * found[0].polynomial, home.context), replace(found[0], polynomial=term.polynomial)
 
 
 def _parity(term: Term, home: Span) -> Expr:
@@ -155,8 +190,7 @@ def _tail(term: Term, point: Expr, home: Span) -> Expr:
         return sp.S.Zero
     parity = _parity(term, home)
     if point == home.lower:
-        value = sp.S.Zero if parity == -1 else euler_integral(term, home)
-        return left_inert(term.expr, home) if value is None else value
+        return home.integral(term.expr)
     if parity == 1 and point == 0:
         return home.integral(term.expr) / 2
     if parity and _is_negative(point, home):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -10,13 +11,14 @@ import sympy as sp
 from symbolic.core.context import Body, Context
 from symbolic.core.heads import Expr, Integration, Symbol
 from symbolic.core.stops import Condition, Divergent, Split, Stuck, Undefined
-from symbolic.integrals.convergence import converges_by_oscillation, divergence, is_dominated
+from symbolic.integrals.convergence import divergence
 from symbolic.integrals.crossings import below
 from symbolic.integrals.growth import End
 from symbolic.integrals.inert import closed, left_inert
 from symbolic.integrals.rules import term_integral
 from symbolic.integrals.span import Cut, Span
 from symbolic.integrals.terms import Term, terms_of
+from symbolic.integrals.waves import continued_transform
 from symbolic.limits.limit import limit
 
 MAX_PIECES = 130
@@ -117,39 +119,41 @@ class _Piece:
     absolutely: bool
 
     def integral(self, expr: Expr) -> Expr:
-        span = self.span
-        terms = terms_of(expr, span)
+        terms = terms_of(expr, self.span)
         doubtful = [term for term in terms if not self._converges(term)]
-        together = self._together(sp.Add(*(term.expr for term in doubtful))) if doubtful else sp.S.Zero
-        return together + sp.Add(*(term_integral(term, span) for term in terms if term not in doubtful))
+        together = self._together(doubtful) if doubtful else sp.S.Zero
+        return together + sp.Add(*(term_integral(term, self.span) for term in terms if term not in doubtful))
+
+    def _directions(self, terms: list[Term]) -> set[int]:
+        found = (divergence(terms, End(self.span, point), self.absolutely) for point in self.span.ends)
+        return {direction for direction in found if direction is not None}
 
     def _converges(self, term: Term) -> bool:
-        if is_dominated(term, self.span):
-            return True
         try:
-            return all(
-                (not self.absolutely and converges_by_oscillation(term, end))
-                or not divergence(term.expr, end)
-                for end in (End(self.span, point) for point in self.span.ends)
-            )
+            return not self._directions([term])
         except Stuck:
             return False
 
-    def _together(self, expr: Expr) -> Expr:
+    def _together(self, terms: list[Term]) -> Expr:
         """Terms that may diverge one by one."""
-        span = self.span
+        span, expr = self.span, sp.Add(*(term.expr for term in terms))
         try:
-            directions = {divergence(expr, End(span, point)) for point in span.ends} - {0}
-        except Stuck as stop:
-            if self.absolutely or span.depth:
-                raise Stuck("this integral is not known to converge", left_inert(expr, span)) from stop
-            return self._by_limits(expr)
-        _raise_divergence(directions)
-        try:
-            with span.context.attempt():
-                return self._by_limits(expr)
+            directions = self._directions(terms)
         except Stuck:
-            return left_inert(expr, span)
+            if not (self.absolutely or span.depth) and (value := self._by_limits(expr)) is not None:
+                return value
+            raise Stuck("this is not known to be integrable", expr) from None
+        _raise_divergence(directions)
+        with suppress(Stuck), span.context.attempt():
+            if (value := continued_transform(terms, span)) is not None:
+                before = Integration.of(expr, span.x, *span.ends)
+                return span.context.record(
+                    "Gamma integrals, continued", before, value, "the identity theorem"
+                )
+        with suppress(Stuck), span.context.attempt():
+            if (value := self._by_limits(expr)) is not None:
+                return value
+        return left_inert(expr, span)
 
     def _by_limits(self, expr: Expr) -> Expr:
         """The definition of an improper integral: from an inner point towards each end."""
@@ -164,12 +168,14 @@ class _Piece:
             try:
                 part = replace(span, context=near).over(*(middle, bound)[::side]).integral(expr)
                 total += limit(closed(part, expr), bound, end, near)
-            except Split as split:
-                raise (
-                    Stuck("this integral is not known to converge") if split.concerns(bound) else split
-                ) from None
             except Divergent as stop:
                 directions.add(stop.direction)
+            except Stuck:
+                return None
+            except Split as split:
+                if split.concerns(bound):
+                    return None
+                raise
         _raise_divergence(directions)
         return span.context.record(
             "Limit of proper integrals", Integration.of(expr, span.x, lower, upper), total

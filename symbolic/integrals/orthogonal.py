@@ -12,8 +12,8 @@ from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Arbitrary, Delta, Expr, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Stuck
+from symbolic.integrals.boundary import increment
 from symbolic.integrals.coefficients import holds, line, listed, need
-from symbolic.integrals.convergence import increment
 from symbolic.integrals.gaussian import Bell
 from symbolic.integrals.reduction import is_of_inverses
 from symbolic.integrals.span import Span

@@ -9,8 +9,8 @@ from symbolic.algebra.fractions import factored
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, depends
 from symbolic.core.stops import NEGATIVE, NONZERO, POSITIVE
+from symbolic.integrals.boundary import increment
 from symbolic.integrals.coefficients import divided, holds, listed, modular_quotient
-from symbolic.integrals.convergence import increment
 from symbolic.integrals.gaussian import Bell
 from symbolic.integrals.reduction import is_reducible, is_smooth, reduced
 from symbolic.integrals.span import Span

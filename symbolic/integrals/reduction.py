@@ -11,10 +11,10 @@ from dataclasses import replace
 import sympy as sp
 
 from symbolic.algebra.fractions import factored
-from symbolic.core.heads import Expr, depends, outer_atoms
+from symbolic.core.heads import Arbitrary, Expr, depends, outer_atoms
 from symbolic.core.stops import NONZERO, POSITIVE, Stuck
+from symbolic.integrals.boundary import increment
 from symbolic.integrals.coefficients import divided, holds, joined, line, listed, modular_quotient, trimmed
-from symbolic.integrals.convergence import increment
 from symbolic.integrals.span import KINKS, Span
 from symbolic.integrals.terms import Term, merged
 from symbolic.polynomials.definitions import HEADS
@@ -32,13 +32,9 @@ def is_reducible(term: Term, span: Span) -> bool:
 
 def reduced(term: Term, span: Span) -> tuple[Expr, Term]:
     """(A, R) with polynomial * weight = A' + R. The exponents of R depend on their classes modulo 1 only."""
-    primitive, term = sp.S.Zero, replace(term, rest=sp.S.One)
+    primitive, term = sp.S.Zero, with_low_exponents(replace(term, rest=sp.S.One), span)
     for base, power in term.powers:
         steps = _representative(base, power, span) - power
-        if abs(steps) > MAX_SHIFT:
-            raise Stuck("an exponent is too large to reduce", power)
-        if steps < 0:
-            term = _shifted(term, base, steps, term.polynomial * base**-steps)
         for _ in range(steps):
             product, slope = _derivative_parts(term, span)
             factor = modular_quotient(term.polynomial, slope, base, span.x, span.context)
@@ -47,6 +43,17 @@ def reduced(term: Term, span: Span) -> tuple[Expr, Term]:
             term = _shifted(term, base, sp.S.One, divided(left, base, span.x, span.context)[0])
     more, term = lowered(term, span)
     return primitive + more, term
+
+
+def with_low_exponents(term: Term, span: Span) -> Term:
+    """What an exponent has above the representative of its class goes into the polynomial."""
+    for base, power in term.powers:
+        excess = power - _representative(base, power, span) if listed(base, span.x) else sp.S.Zero
+        if abs(excess) > MAX_SHIFT:
+            raise Stuck("an exponent is too large to reduce", power)
+        if excess > 0:
+            term = _shifted(term, base, -excess, term.polynomial * base**excess)
+    return term
 
 
 def _representative(base: Expr, power: Expr, span: Span) -> Expr:
@@ -123,6 +130,26 @@ def by_parts(term: Term, span: Span) -> Expr:
         return None
     handed_on = left.expr * term.rest - primitive * term.rest.diff(span.x)
     return increment(primitive * term.rest, span) + span.integral(handed_on)
+
+
+def by_lower_derivative(term: Term, span: Span) -> Expr:
+    """By parts the other way: the multiples of Q in the polynomial take a derivative off an arbitrary function."""
+    x, function = span.x, term.rest
+    if not isinstance(function, Arbitrary) or not is_reducible(term, span):
+        return None
+    name, order, argument = function.args
+    if not (order.is_Integer and order > 0 and (linear := line(argument, x))):
+        return None
+    if not term.powers and term.exponent != 0 and not line(term.exponent, x):
+        return None
+    low = with_low_exponents(term, span)
+    quotient, rest = divided(low.polynomial, _derivative_parts(low, span)[0], x, span.context)
+    if quotient == 0 or not holds(linear[1], NONZERO, span.context):
+        return None
+    factor = quotient * replace(low, powers=_raised_powers(low)).weight / linear[1]
+    lower = Arbitrary(name, order - 1, argument)
+    handed_on = replace(low, polynomial=rest).expr - factor.diff(x) * lower
+    return increment(factor * lower, span) + span.integral(handed_on)
 
 
 def _levelled(term: Term) -> Term:

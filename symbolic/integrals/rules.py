@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 from symbolic.core.heads import Expr, Integration
 from symbolic.core.stops import Stuck
-from symbolic.integrals import euler, gaussian, inert, orthogonal, primitives, reduction, substitutions, waves
+from symbolic.integrals import (
+    euler,
+    gaussian,
+    inert,
+    logistic,
+    orthogonal,
+    primitives,
+    reduction,
+    substitutions,
+    trigonometric,
+    waves,
+)
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term
 
@@ -27,19 +38,21 @@ RULES = (
     Rule("Integral of a polynomial", euler.polynomial_integral),
     Rule("Gaussian moments", gaussian.gaussian_moment, "Gaussian integral"),
     Rule("Beta or Gamma integral", euler.euler_integral, "Euler's Beta and Gamma integrals"),
-    Rule("Substitution of an angle", substitutions.angle_as_variable),
+    Rule("Substitution of an angle", trigonometric.angle_as_variable),
     Rule("Integral of an orthogonal polynomial", orthogonal.member_integral),
     Rule("Product of waves as a sum", waves.product_to_sum),
     Rule("Primitive of a wave", waves.damped_wave),
     Rule("Gamma integral with a complex rate", waves.wave_transform, "Euler's Beta and Gamma integrals"),
     Rule("Primitive by Hermite's reduction", primitives.by_reduction),
     Rule("Gaussian mean of erf", gaussian.orthant_mass, "Sheppard's formula"),
-    Rule("Even part", substitutions.by_symmetry),
+    Rule("Even part", logistic.by_symmetry),
+    Rule("Sigmoid by tanh", logistic.by_hyperbolic_tangent),
     Rule("Integration by parts", reduction.by_parts),
+    Rule("Integration by parts", reduction.by_lower_derivative),
     Rule("Derivative of Euler's integral", euler.logarithmic_moment, "Euler's Beta and Gamma integrals"),
     Rule("Chain rule", primitives.by_chain_rule),
-    Rule("Shift by a period", substitutions.over_whole_turns),
-    Rule("Substitution of a cosine", substitutions.cosine_as_variable),
+    Rule("Shift by a period", trigonometric.over_whole_turns),
+    Rule("Substitution of a cosine", trigonometric.cosine_as_variable),
     Rule("Substitution of a root", substitutions.root_as_variable),
     Rule("Substitution of a power", substitutions.power_as_variable),
     Rule("Substitution of an exponential", substitutions.exponential_as_variable),

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import sympy as sp
 
-from symbolic.algebra.fractions import factor_list
+from symbolic.algebra.fractions import expanded, factor_list, generators
 from symbolic.algebra.integers import floor_of
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
@@ -27,6 +27,10 @@ class Cut(Stop):
     def __init__(self, span: Span, point: Expr) -> None:
         super().__init__(point)
         self.span, self.point = span, point
+
+
+def _roots(expr: Expr, x: Symbol) -> list[Expr]:
+    return [part for part in generators(expr) if part.is_Pow and depends(part, x)]
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,11 @@ class Span:
             return 1
         if (simpler := inverted(factor, x, context)) is not None:
             return self.sign(simpler)
+        rooted = sp.Add(*(part for part in sp.Add.make_args(factor) if _roots(part, x)))
+        plain = factor - rooted
+        if rooted != 0 and plain != 0 and not _roots(expanded(rooted**2), x):
+            sign = self.sign(rooted)
+            return sign if sign == self.sign(plain) else self._larger(rooted, plain)
         crossings = (
             polynomial_crossings(polynomial, context)
             if polynomial
@@ -113,6 +122,11 @@ class Span:
             else:
                 break
         return sign
+
+    def _larger(self, first: Expr, second: Expr) -> int:
+        """The sign of a sum of two terms of different signs."""
+        gap = self.sign(expanded(first**2 - second**2))
+        return gap and self.sign(first if gap > 0 else second)
 
     def smoothed(self, expr: Expr) -> Expr:
         """Without kinks and jumps."""

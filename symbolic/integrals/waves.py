@@ -7,14 +7,14 @@ from dataclasses import replace
 import sympy as sp
 
 from symbolic.algebra.fractions import expanded, factored
-from symbolic.algebra.gammas import gamma
-from symbolic.core.heads import Expr
-from symbolic.core.stops import NEGATIVE, NONZERO, POSITIVE
+from symbolic.algebra.gammas import gamma, is_regular
+from symbolic.core.heads import Expr, depends
+from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Stuck
+from symbolic.integrals.boundary import increment
 from symbolic.integrals.coefficients import holds, line, listed, need
-from symbolic.integrals.convergence import increment
 from symbolic.integrals.crossings import constant_sign
 from symbolic.integrals.span import Span
-from symbolic.integrals.terms import Term, monomial_terms
+from symbolic.integrals.terms import Term, terms_of
 
 
 def linear_wave(function: Expr, span: Span) -> tuple[Expr, Expr] | None:
@@ -67,26 +67,46 @@ def damped_wave(term: Term, span: Span) -> Expr:
 
 
 def wave_transform(term: Term, span: Span) -> Expr:
-    """x^(s - 1) exp(-c x) has the integral Γ(s) / c^s over (0, oo), for a complex c with real part >= 0.
+    waves = term.functions
+    return continued_transform([term], span) if waves and all(linear_wave(w, span) for w in waves) else None
 
-    The imaginary part continues to s > -1, which at s = 0 gives Dirichlet's integral.
+
+def continued_transform(terms: list[Term], span: Span) -> Expr:
+    """x^(s - 1) exp(-z x) has the integral Γ(s) / z^s over (0, oo), for a complex z with real part >= 0.
+
+    If a sum of such terms converges, both sides continue analytically in a common shift of the exponents. So
+    a mere power counts 0, and at the poles s = -n, which cancel, (-z)^n (1 + ... + 1/n - log z) / n! is left.
     """
-    x, context, wave = span.x, span.context, linear_wave(term.rest, span)
-    if not wave or span.ends != (0, sp.oo) or [base for base, _ in term.powers] != [x]:
+    x = span.x
+    if span.ends == (-sp.oo, 0):
+        return span.moved(sp.Add(*(term.expr for term in terms)), sp.S.Zero, -sp.S.One)
+    if span.ends != (0, sp.oo) or any(base != x for term in terms for base, _ in term.powers):
         return None
-    rate, (phase, frequency) = -term.exponent.diff(x), wave
-    if rate.has(x) or holds(rate, NEGATIVE, context) or not holds(frequency, NONZERO, context):
-        return None
-    damped = holds(rate, POSITIVE, context)
-    angle = sp.atan(frequency / rate) if damped else constant_sign(frequency, context) * sp.pi / 2
     total = sp.S.Zero
-    for factor, part in monomial_terms(term, span):
-        s = term.powers[0][1] + sp.degree(part.polynomial, x) + 1
-        need(s + 1 if term.rest.func(phase) == 0 else s, POSITIVE, context)
-        need(sp.S.One if damped else 1 - s, POSITIVE, context)
-        if holds(s, NONZERO, context):
-            size = (rate**2 + frequency**2) ** (-s / 2)
-            total += factor * gamma(s + 1, context) / s * size * term.rest.func(phase + s * angle)
-        else:
-            total += factor * angle * term.rest.func(phase + sp.pi / 2)
+    for term in terms_of(sp.Add(*(single_waves(term, span) for term in terms)), span):
+        rate, wave = -term.exponent.diff(x), term.rest if term.rest != 1 else None
+        if depends(rate, x) or (wave and not linear_wave(wave, span)):
+            return None
+        for n, factor in enumerate(listed(term.polynomial, x) or []):
+            s = dict(term.powers).get(x, sp.S.Zero) + n + 1
+            total += factor * _continued_gamma(s, rate, wave, span) if factor != 0 else 0
     return total
+
+
+def _continued_gamma(s: Expr, rate: Expr, wave: Expr, span: Span) -> Expr:
+    context, function = span.context, wave.func if wave else sp.cos
+    phase, frequency = (wave and linear_wave(wave, span)) or (sp.S.Zero, sp.S.Zero)
+    need(rate, NONNEGATIVE, context)
+    if holds(rate, POSITIVE, context):
+        size, angle = sp.sqrt(rate**2 + frequency**2) if wave else rate, sp.atan(frequency / rate)
+    elif side := constant_sign(frequency, context):
+        size, angle = side * frequency, side * sp.pi / 2
+    else:
+        return sp.S.Zero
+    if is_regular(s, context):
+        return gamma(s, context) * size**-s * function(phase + s * angle)
+    if not s.is_Integer:
+        raise Stuck("the order of a pole of gamma is not known", s)
+    turned = phase + s * angle
+    finite = (sp.harmonic(-s) - sp.log(size)) * function(turned) + angle * function(turned + sp.pi / 2)
+    return (-size) ** -s / sp.factorial(-s) * finite

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import sympy as sp
 
-from symbolic.algebra.fractions import expanded, factored
+from symbolic.algebra.fractions import expanded, factored, generators
 from symbolic.core.context import Context
 from symbolic.core.heads import Delta, Expr, Gegenbauer, Zonal, outer_atoms
 from symbolic.core.stops import NONZERO, POSITIVE, ZERO, Split, Stop, Stuck
@@ -19,6 +19,7 @@ from symbolic.signs.queries import decide, knows, require
 MAX_DEGREE = 400
 MAX_DEGREE_WITH_SYMBOLS = 40
 MAX_GAP = 24
+MAX_WAVE_SIZE = 30
 
 
 def polynomial(atom: Expr, context: Context) -> Expr:
@@ -39,10 +40,30 @@ def polynomial(atom: Expr, context: Context) -> Expr:
         return value_at_zero(member, context)
     if argument == 1 and family.step:
         return sp.S.One if family is ZONAL else _gegenbauer_at_one(member, context)
-    if family is ZONAL and member.parameter == 2 and isinstance(argument, sp.cos):
-        value = sp.cos(degree * argument.args[0])
+    if family is ZONAL and member.parameter == 2 and argument.func is Zonal and argument.args[1] == 2:
+        value = Zonal(expanded(degree * argument.args[0]), 2, argument.args[2])
+        return context.record("Chebyshev polynomials composed", atom, value, "de Moivre's formula")
+    if family is ZONAL and member.parameter == 2 and (angle := _angle_of(argument)) is not None:
+        value = sp.cos(degree * angle)
         return context.record("Chebyshev polynomial of a cosine", atom, value, "de Moivre's formula")
     return member.at(argument).atom
+
+
+def _angle_of(cosine: Expr) -> Expr:
+    """An angle with this cosine, if the addition theorems make one wave of it; else None."""
+    waves = set(generators(cosine))
+    if not all(isinstance(wave, sp.sin | sp.cos) for wave in waves) or sp.count_ops(cosine) > MAX_WAVE_SIZE:
+        return None
+    angles = {wave.args[0]: sp.Dummy(real=True) for wave in waves}
+    marked = cosine.xreplace({wave: wave.func(angles[wave.args[0]]) for wave in waves})
+    halves = sp.Add.make_args(sp.expand(marked.rewrite(sp.exp)))
+    if len(halves) != 2 or halves[0] * halves[1] != sp.Rational(1, 4):
+        return None
+    unit, turn = (2 * halves[0]).as_independent(*angles.values())
+    rates = {angle: sp.cancel(turn.diff(mark) / turn / sp.I) for angle, mark in angles.items()}
+    if unit**4 != 1 or not all(rate.is_Integer for rate in rates.values()):
+        return None
+    return sp.arg(unit) + sp.Add(*(rate * angle for angle, rate in rates.items()))
 
 
 def derivative(atom: Expr, context: Context) -> Expr:
@@ -109,12 +130,10 @@ def _trigonometric(member: Member, waves: list[Expr], context: Context) -> Expr:
     beside = any(not wave.free_symbols.isdisjoint(degree.free_symbols) for wave in waves)
     if not beside or member.family is not ZONAL or member.parameter not in (2, 4):
         return member.atom
-    if isinstance(member.argument, sp.cos):
-        angle = member.argument.args[0]
-    elif knows(1 - member.argument**2, POSITIVE | ZERO, context):
+    if (angle := _angle_of(member.argument)) is None:
+        if not knows(1 - member.argument**2, POSITIVE | ZERO, context):
+            return member.atom
         angle = sp.acos(member.argument)
-    else:
-        return member.atom
     if member.parameter == 2:
         value = sp.cos(degree * angle)
     else:
