@@ -88,7 +88,7 @@ def harmonic_dimension(d: Expr, k: Expr, context: Context) -> Expr:
 def reduce_gammas(expr: Expr, context: Context) -> Expr:
     """Leaves one gamma for each class of arguments modulo 1. No step divides, so none adds a condition."""
     if expr.has(sp.gamma, RGamma):
-        for rule in (_reflections, _multiplications, _shifts):
+        for rule in (_special_values, _reflections, _multiplications, _shifts):
             atoms = sorted({each for each in generators(expr) if _is_gamma(each)}, key=sp.default_sort_key)
             expr = replace_generators(expr, rule(atoms))
     if expr.has(Rising):
@@ -120,6 +120,22 @@ def _parts(atom: Expr) -> tuple[Expr, Expr]:
     """The rational constant of the argument, and the rest."""
     constant, rest = atom.args[0].as_coeff_Add()
     return constant, rest
+
+
+def _special_values(atoms: list[Expr]) -> dict[Expr, Expr]:
+    """By reflection and duplication, gamma at thirds, quarters and sixths is one of Γ(1/3) and Γ(1/4)."""
+    values = {}
+    for atom in atoms:
+        a = atom.args[0]
+        if a.is_Rational and a.q in (3, 4, 6) and abs(a) <= MAX_SHIFT:
+            least = min(a % 1, -a % 1)
+            value = sp.gamma(least)
+            if a.q == 6:
+                value = sp.sqrt(3 / sp.pi) * sp.gamma(2 * least) ** 2 / 2 ** (2 * least)
+            if a % 1 != least:
+                value = sp.pi / (sp.sin(sp.pi * least) * value)
+            values[atom] = value * sp.rf(a % 1, a - a % 1)
+    return values
 
 
 def _reflections(atoms: list[Expr]) -> dict[Expr, Expr]:

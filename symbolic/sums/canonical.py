@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 import sympy as sp
 
-from symbolic.algebra.fractions import expanded, factor_list, generators
+from symbolic.algebra.fractions import coefficients, expanded, factor_list, factored, generators
 from symbolic.algebra.integers import integrality
 from symbolic.algebra.normal_form import normal
-from symbolic.core.heads import Expr, Inert, RGamma, Rising, Summation, Symbol, Unit, depends
+from symbolic.core.heads import Expr, Inert, Multiplication, RGamma, Rising, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO
 from symbolic.polynomials.definitions import HEADS
 from symbolic.signs.queries import knows
-from symbolic.sums.spans import Span, extends, line
+from symbolic.sums import summation
+from symbolic.sums.kernels import waves_of
+from symbolic.sums.spans import Span, extends
 
 MAX_MOVED = 12
 
@@ -23,22 +24,20 @@ _INDEX = sp.Symbol("#", integer=True)
 
 
 def inert_sum(term: Expr, span: Span) -> Expr:
-    """Constants are pulled out. See `standard_range` for the rest."""
+    """The index is shifted, constants are pulled out, and the range is the standard one."""
     term, span = _shifted(term, span)
-    constant, moving = _without_constant(normal(term, span.inner), span.symbol)
-    kept, ends = standard_range(moving, span, lambda _: True)
-    inert = Summation.of(moving.xreplace({span.symbol: _INDEX}), _INDEX, kept.lower, kept.upper)
-    return constant * (inert + sp.Add(*(sign * value for value, sign in ends)))
+    waves = sp.Mul(*waves_of(term, span.symbol))
+    constant, moving = _without_constant(normal(term / waves, span.inner) * waves, span.symbol)
+    kept, ends = _standard_range(moving, span, divide=False)
+    return constant * (kept.summation(moving) + sp.Add(*(sign * value for value, sign in ends)))
 
 
-def inert_product(factor: Expr, span: Span, head: Any) -> Expr:
-    if factor.has(Unit):
-        return head.of(factor, span.symbol, span.lower, span.upper)
+def inert_product(factor: Expr, span: Span) -> Expr:
     factor, span = _shifted(factor, span)
-    kept, ends = standard_range(factor, span, lambda value: knows(value, NONZERO, span.outer))
-    return head.of(factor, span.symbol, kept.lower, kept.upper) * sp.Mul(
-        *(value**sign for value, sign in ends)
-    )
+    factor = factored(factor)
+    kept, ends = _standard_range(factor, span, divide=True)
+    inert = Multiplication.of(factor, span.symbol, kept.lower, kept.upper)
+    return inert * sp.Mul(*(value**sign for value, sign in ends))
 
 
 def _without_constant(term: Expr, symbol: Symbol) -> tuple[Expr, Expr]:
@@ -49,15 +48,15 @@ def _without_constant(term: Expr, symbol: Symbol) -> tuple[Expr, Expr]:
 
 
 def _shifted(term: Expr, span: Span) -> tuple[Expr, Span]:
-    """Moves the index so that the lowest linear form in the term is just the index, as near as may be.
+    """Moves the index so that the lowest form in the term is just the index, as near as may be.
 
-    A finite range is reversed where all forms fall.
+    A finite range is reversed where all forms are linear and fall.
     """
     n = span.symbol
-    forms = list(_linear_forms(term, n))
-    if forms and not span.endless and all(slope < 0 for slope, _ in forms):
+    forms = list(_forms(term, n))
+    if forms and not span.endless and not any(rises for rises, _ in forms):
         return _shifted(span.at(term, span.upper - n), span.between(0, span.count - 1))
-    offsets = [expanded(offset / slope).as_coeff_Add() for slope, offset in forms if slope > 0]
+    offsets = [offset.as_coeff_Add() for rises, offset in forms if rises]
     if not offsets:
         return term, span
     shift = sp.ceiling(min(constant for constant, _ in offsets))
@@ -65,60 +64,69 @@ def _shifted(term: Expr, span: Span) -> tuple[Expr, Span]:
         shift += offsets[0][1]
     if shift == 0:
         return term, span
-    moved = span.between(
-        expanded(span.lower + shift), span.upper if span.endless else expanded(span.upper + shift)
-    )
-    return span.at(term, n - shift), moved
+    upper = span.upper if span.endless else expanded(span.upper + shift)
+    return span.at(term, n - shift), span.between(expanded(span.lower + shift), upper)
 
 
-def _linear_forms(expr: Expr, n: Symbol) -> Iterator[tuple[Expr, Expr]]:
-    """Those of the degrees and factorials, else of the arguments and denominators. Exponents do not count."""
+def _forms(expr: Expr, n: Symbol) -> Iterator[tuple[bool, Expr]]:
+    """For polynomials in the index: whether they rise, and the mean of their roots, negated.
+
+    They are those of the first kind that occurs: waves, bounds, degrees, factorials, other arguments.
+    """
     moving = [part for part in generators(expr) if depends(part, n) and part != n]
+    waves = [n for part in moving if isinstance(part, sp.sin | sp.cos)]
+    bounds = [
+        bound for part in moving if isinstance(part, Inert) for bound in part.args[2:] if depends(bound, n)
+    ]
     degrees = [part.args[0] for part in moving if isinstance(part, HEADS)]
     factorials = [part.args[0] - 1 for part in moving if isinstance(part, sp.gamma | RGamma)]
     factorials += [part.args[1] for part in moving if isinstance(part, Rising)]
-    arguments = [factor for factor, power in factor_list(expr)[1] if power < 0]
-    for part in moving:
-        arguments += part.args[2:] if isinstance(part, Inert) else part.args[:1] if part.is_Pow else part.args
-    for form in degrees or factorials or arguments:
-        steady = line(form, n) if depends(form, n) else None
-        if steady and steady[0].is_Rational and steady[0] != 0:
-            yield steady
+    arguments = [factor for factor, power in factor_list(expr)[1] if power < 0 or not moving]
+    arguments += [each for part in moving for each in (part.args[:1] if part.is_Pow else part.args)]
+    for form in waves or bounds or degrees or factorials or arguments:
+        found = coefficients(form, n) if depends(form, n) else None
+        if found and len(found) > 1 and found[-1].is_Rational:
+            degree = len(found) - 1
+            yield degree > 1 or found[-1] > 0, expanded(found[-2] / (degree * found[-1]))
 
 
-def standard_range(
-    term: Expr, span: Span, removable: Callable[[Expr], bool]
-) -> tuple[Span, list[tuple[Expr, int]]]:
-    """A range that starts at 0, 1 or 2 if it starts at a number, and whose other bounds have no constant part.
+def _standard_range(term: Expr, span: Span, divide: bool) -> tuple[Span, list[tuple[Expr, int]]]:
+    """It starts at 0, 1 or 2, or at a symbolic bound plus 1, and ends at one without a constant part.
 
     With it come the terms that it lacks, marked 1, and those that it has in excess, marked -1.
     """
     ends: list[tuple[Expr, int]] = []
-
-    def move(lower: Expr, upper: Expr, gained: range, lost: range, origin: Expr) -> bool:
-        nonlocal span
-        moved = span.between(lower, upper)
-        excess = [span.at(term, origin + step) for step in gained]
-        if len(gained) + len(lost) > MAX_MOVED or not (
-            span.endless or knows(moved.count, NONNEGATIVE, span.outer)
-        ):
-            return False
-        if excess and not (extends(term, moved.inner, span.symbol) and all(map(removable, excess))):
-            return False
-        ends.extend(
-            [*((value, -1) for value in excess), *((span.at(term, origin + step), 1) for step in lost)]
-        )
-        span = moved
-        return True
-
     constant, rest = span.lower.as_coeff_Add()
-    if constant.is_Integer and abs(constant) <= MAX_MOVED:
-        for start in (0, 1, 2) if rest == 0 else (1,):
-            if start == constant or move(
-                rest + start, span.upper, range(start, constant), range(constant, start), rest
-            ):
-                break
+    starts = (0, 1, 2) if rest == 0 else (1,)
+    for start in starts if constant.is_Integer and abs(constant) <= MAX_MOVED else ():
+        moved = span.between(rest + start, span.upper)
+        if (
+            found := _ends(term, moved, rest, range(start, constant), range(constant, start), divide)
+        ) is not None:
+            span, ends = moved, found
+            break
     constant, rest = span.upper.as_coeff_Add()
     if not span.endless and rest != 0 and constant.is_Integer and 0 < abs(constant) <= MAX_MOVED:
-        move(span.lower, rest, range(constant + 1, 1), range(1, constant + 1), rest)
+        moved = span.between(span.lower, rest)
+        if (
+            found := _ends(term, moved, rest, range(constant + 1, 1), range(1, constant + 1), divide)
+        ) is not None:
+            span, ends = moved, ends + found
     return span, ends
+
+
+def _ends(
+    term: Expr, moved: Span, origin: Expr, gained: range, lost: range, divide: bool
+) -> list[tuple[Expr, int]] | None:
+    """None where the range cannot be moved so."""
+    if lost and not (moved.endless or knows(moved.count, NONNEGATIVE, moved.outer)):
+        return None
+    if gained and not extends(term, moved.inner, moved.symbol):
+        return None
+    ends = [
+        (summation.substituted(term, {moved.symbol: origin + step}, moved.outer), sign)
+        for steps, sign in ((gained, -1), (lost, 1))
+        for step in steps
+    ]
+    divisors = (value for value, sign in ends if divide and sign < 0)
+    return ends if all(knows(value, NONZERO, moved.outer) for value in divisors) else None

@@ -28,6 +28,9 @@ from symbolic.sums.terms import Series
 _REGULAR = (sp.exp, sp.log, sp.Abs, sp.tanh, sp.erf, sp.erfc, sp.atan, sp.asin, sp.acos)
 _LOGARITHMS = 4
 
+# The test in which a partial sum in a term is bounded by a rising function.
+MAJORANT = "the comparison test"
+
 
 def ratio_test(series: Series, shown: Expr, context: Context) -> str:
     """The name of the test that shows convergence: the ratio's, and on the edge Gauss's or Leibniz's."""
@@ -60,7 +63,7 @@ def comparison_test(term: Expr, span: Span) -> str:
     """The name of the test that shows convergence, for any term with an asymptotic expansion."""
     with privately(span.symbol):
         if _has_summable_majorant(term, span):
-            return "comparison with Bertrand's series"
+            return MAJORANT
         wave, size = _oscillation(term, span)
         if _irregular(size, span):
             raise Stuck("no test shows whether this series converges", span.summation(term))
@@ -99,7 +102,9 @@ def _summable(scale: Expr, span: Span) -> bool:
 def _has_summable_majorant(term: Expr, span: Span) -> bool:
     """Drops bounded factors. It asks for no cases, and shows no divergence."""
     factors = sp.Mul.make_args(term)
-    majorant = sp.Mul(*(_majorant(factor, span) for factor in factors if depends(factor, span.symbol)))
+    majorant = sp.Mul(*(_majorant(factor, span) for factor in factors))
+    if any(depends(atom, span.symbol) for atom in majorant.atoms(Inert)):
+        return False
     try:
         with span.outer.attempt():
             coefficient, scale = leading(majorant, span.symbol, sp.oo, span.inner)
@@ -111,6 +116,8 @@ def _has_summable_majorant(term: Expr, span: Span) -> bool:
 def _majorant(factor: Expr, span: Span) -> Expr:
     """Its absolute value is at least a constant times that of the factor."""
     base, exponent = factor.as_base_exp()
+    if not depends(factor, span.symbol):
+        return sp.S.One
     if not depends(base, span.symbol) and (steady := line(exponent, span.symbol)):
         gap = 1 - (base ** steady[0]) ** 2
         if knows(gap, POSITIVE, span.outer):
@@ -134,8 +141,14 @@ def _partial_sum_majorant(partial: Expr, span: Span) -> Expr:
     steady = line(upper, span.symbol) if upper != sp.oo else None
     if not steady or depends(term, span.symbol) or depends(lower, span.symbol):
         return partial
+    own = Span(inner, lower, sp.oo, span.outer)
     try:
-        limit(inner * term, inner, sp.oo, span.outer.declaring(inner, "bound", lower))
+        limit(
+            inner * sp.Mul(*(_majorant(each, own) for each in sp.Mul.make_args(term))),
+            inner,
+            sp.oo,
+            own.inner,
+        )
     except Stop:
         return partial
     return sp.log(span.symbol)

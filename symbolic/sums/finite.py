@@ -10,26 +10,28 @@ from symbolic.algebra.definedness import require_defined
 from symbolic.algebra.fractions import factored
 from symbolic.algebra.integers import residue_split
 from symbolic.algebra.normal_form import normal
+from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Floor, Multiplication, depends, outer_atoms
 from symbolic.core.stops import NONZERO, POSITIVE, Stuck
 from symbolic.signs.queries import knows
-from symbolic.sums import products, recurrences, zeta
-from symbolic.sums.canonical import inert_sum
+from symbolic.sums import abel, canonical, products, recurrences, zeta
 from symbolic.sums.certificates import certificate
-from symbolic.sums.kernels import kernel_factors
+from symbolic.sums.kernels import kernel_factors, single_waves
 from symbolic.sums.spans import Span, extends, privately
 from symbolic.sums.terms import groups, is_rational, ratio_of
 
 
 def finite_sum(term: Expr, span: Span) -> Expr:
     """The span has at least one point."""
-    return sp.Add(*(_product_sum(part, span) for part in groups(term, span.symbol)))
+    parts = single_waves(groups(term, span.symbol), span.symbol)
+    logarithms, value = _logarithms(parts, span)
+    return value + sp.Add(*(_product_sum(part, span) for part in parts if part not in logarithms))
 
 
 def _product_sum(term: Expr, span: Span) -> Expr:
     if not depends(term, span.symbol):
         return term * span.count
-    for rule in (telescoped, _by_fractions, _by_logarithm, recurrences.solved):
+    for rule in (telescoped, _by_fractions, abel.by_parts, recurrences.solved):
         with suppress(Stuck), span.outer.attempt():
             if (value := rule(term, span)) is not None:
                 return value
@@ -37,7 +39,7 @@ def _product_sum(term: Expr, span: Span) -> Expr:
         for floor in outer_atoms(span.count, Floor):
             if (split := residue_split(floor.args[0])) and term.has(split.expr):
                 raise split
-    return inert_sum(term, span)
+    return canonical.inert_sum(term, span)
 
 
 def telescoped(term: Expr, span: Span) -> Expr | None:
@@ -47,10 +49,11 @@ def telescoped(term: Expr, span: Span) -> Expr | None:
     if found is None:
         return None
     (constant,), antidifference = found
-    if kernel_factors(term, n) and not knows(normal(constant, span.outer), NONZERO, span.outer):
+    if not kernel_factors(term, n):
+        require_defined(1 / constant, span.outer)
+    elif not _never_zero(constant, span.outer):
         # Where an angle or a difference of points vanishes no better is known, and induction needs no cases.
         return None
-    require_defined(1 / constant, span.outer)
     beyond = span.between(span.lower, span.upper + 1)
     if extends(antidifference, beyond.inner, n) and _steps_to(antidifference, constant * term, span):
         end = span.at(antidifference, span.upper + 1)
@@ -58,6 +61,17 @@ def telescoped(term: Expr, span: Span) -> Expr | None:
         end = span.at(antidifference + constant * term, span.upper)
     value = normal((end - span.at(antidifference, span.lower)) / constant, span.outer)
     return span.outer.record("Telescoping sum, by a checked certificate", span.summation(term), value)
+
+
+def _never_zero(constant: Expr, context: Context) -> bool:
+    """Half angles show the zeros of 1 - cos a."""
+    halves = {}
+    for wave in constant.atoms(sp.sin, sp.cos):
+        sine, cosine = sp.sin(wave.args[0] / 2), sp.cos(wave.args[0] / 2)
+        halves[wave] = 2 * sine * cosine if isinstance(wave, sp.sin) else 1 - 2 * sine**2
+    return any(
+        knows(each, NONZERO, context) for each in (constant.xreplace(halves), normal(constant, context))
+    )
 
 
 def _steps_to(antidifference: Expr, term: Expr, span: Span) -> bool:
@@ -76,15 +90,23 @@ def _by_fractions(term: Expr, span: Span) -> Expr | None:
     polynomial = factored(term - sp.Add(*fractions))
     if polynomial == 0 and len(fractions) == 1:
         return None
-    value = finite_sum(polynomial, span) + sp.Add(*(inert_sum(each, span) for each in fractions))
+    value = finite_sum(polynomial, span) + sp.Add(*(canonical.inert_sum(each, span) for each in fractions))
     return span.outer.record("Partial fractions", span.summation(term), value)
 
 
-def _by_logarithm(term: Expr, span: Span) -> Expr | None:
-    constant, moving = term.as_independent(span.symbol, as_Add=False)
-    if not isinstance(moving, sp.log) or not knows(moving.args[0], POSITIVE, span.inner):
-        return None
-    product = products.multiply(moving.args[0], span)
-    if product.has(Multiplication):
-        return None
-    return span.outer.record("Sum of logarithms", span.summation(term), constant * sp.log(product))
+def _logarithms(parts: list[Expr], span: Span) -> tuple[list[Expr], Expr]:
+    """The rational multiples of logarithms among the parts, and their sum as that of a closed product."""
+    pairs = {part: part.as_coeff_Mul() for part in parts if depends(part, span.symbol)}
+    found = {
+        part: logarithm.args[0] ** multiple
+        for part, (multiple, logarithm) in pairs.items()
+        if isinstance(logarithm, sp.log) and knows(logarithm.args[0], POSITIVE, span.inner)
+    }
+    if found:
+        with suppress(Stuck), span.outer.attempt():
+            product = normal(products.multiply(sp.Mul(*found.values()), span), span.outer)
+            if product.has(Multiplication):
+                raise Stuck("a product has no closed form", product)
+            shown = span.summation(sp.Add(*found))
+            return list(found), span.outer.record("Sum of logarithms", shown, sp.log(product))
+    return [], sp.S.Zero

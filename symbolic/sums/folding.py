@@ -12,7 +12,7 @@ from symbolic.algebra.fractions import expanded, factor_list
 from symbolic.algebra.integers import integrality, is_integer, residue_split
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Body, Context
-from symbolic.core.heads import Expr, Floor, depends, outer_atoms
+from symbolic.core.heads import Expr, Floor, Relu, Step, outer_atoms
 from symbolic.core.stops import (
     NONNEGATIVE,
     NONPOSITIVE,
@@ -176,6 +176,8 @@ def _bound(bound: Expr, context: Context) -> Expr:
     if bound.is_infinite:
         return bound
     bound = expanded(normal(bound, context))
+    if integrality(bound) is None and (kinks := outer_atoms(bound, Relu, sp.Abs, Step)):
+        decide(kinks[0].args[0], POSITIVE if isinstance(kinks[0], Step) else NONNEGATIVE, context)
     if not is_integer(bound, context):
         raise Undefined("a bound of a sum or product is no integer", bound)
     return bound
@@ -198,9 +200,8 @@ def _pieces(split: SignSplit, span: Span) -> list[tuple[Expr, Expr]]:
             return _cut(span, upper - count)
     for factor, _ in factor_list(split.expr)[1]:
         slope, offset = line(factor, span.symbol) or (sp.S.Zero, sp.S.Zero)
-        if depends(factor, span.symbol) and slope != 0 and len(signs(factor, span.inner)) > 1:
-            if decide(slope, NONZERO, span.outer):
-                return _around(expanded(-offset / slope), split.condition, span)
+        if slope != 0 and len(signs(factor, span.inner)) > 1 and decide(slope, NONZERO, span.outer):
+            return _around(expanded(-offset / slope), split.condition, span)
     for count in _PEELED_FROM_A_NUMBER:
         if _settled(split.condition, span.between(lower + count, upper)):
             return _cut(span, lower + count - 1)

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbolic.algebra.definedness import is_positive, require_defined
+from symbolic.algebra.definedness import is_nonzero, is_positive, require_defined
 from symbolic.algebra.fractions import coefficients, factored
 from symbolic.algebra.gammas import rising
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Gegenbauer, Hermite, Symbol, Zonal, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Condition, SignSplit
+from symbolic.polynomials.definitions import HEADS
 from symbolic.signs.queries import decide
-from symbolic.sums.kernels import kernel_factors
+from symbolic.sums.kernels import kernel_factors, waves_of
 from symbolic.sums.spans import Span, line
 from symbolic.sums.terms import J, Series, rising_quotient
 
@@ -32,11 +33,17 @@ class Generating:
     function: Expr
     entire: bool = False
     start: int = 0
+    # Whether it is written with a square root of w.
+    root: bool = False
 
 
-def _known(kernel: list[Expr], n: Symbol, context: Context) -> Iterator[Generating]:
+def _known(kernel: list[Expr], n: Symbol, z: Expr, context: Context) -> Iterator[Generating]:
     factorial = sp.gamma(n + 1)
     match kernel:
+        case [Hermite(args=(degree, u))] if degree != n:
+            yield from _alternate_hermites(degree - 2 * n, u, n, z, context)
+        case [first, *_] if isinstance(first, HEADS) and first.args[0] != n:
+            return
         case [Hermite(args=(_, u))]:
             yield Generating("Hermite's generating function", 1 / factorial, sp.exp(_W * u - _W**2 / 2), True)
         case [Hermite(args=(_, u)), Hermite(args=(_, v))]:
@@ -60,6 +67,22 @@ def _known(kernel: list[Expr], n: Symbol, context: Context) -> Iterator[Generati
             yield Generating("the series of exp at a complex point", 1 / factorial, function, True)
 
 
+def _alternate_hermites(odd: Expr, u: Expr, n: Symbol, z: Expr, context: Context) -> Iterator[Generating]:
+    """Degree 2n + odd: Mehler's formula at v = 0, and the even or odd part of the generating function."""
+    function = u**odd * sp.exp(_W * u**2 / (2 * (1 + _W))) / (1 + _W) ** (odd + sp.S.Half)
+    yield Generating("Mehler's formula", 1 / (2**n * sp.gamma(n + 1)), function)
+    if decide(z, NONNEGATIVE, context):
+        root = sp.sqrt(_W)
+        wave = (sp.exp(root * u) + (-1) ** odd * sp.exp(-root * u)) / 2
+    else:
+        root = sp.sqrt(-_W)
+        wave = (sp.sin if odd else sp.cos)(root * u)
+    function = wave * sp.exp(-_W / 2) / root**odd
+    yield Generating(
+        "Hermite's generating function", 1 / sp.gamma(2 * n + odd + 1), function, True, root=True
+    )
+
+
 def _cosines(cosine: Expr, sine: Expr, n: Symbol) -> Iterator[Generating]:
     yield Generating("the series of log at a complex point", 1 / n, -sp.log(_distance(cosine)) / 2, start=1)
     function = sp.exp(_W * cosine) * sp.cos(_W * sine)
@@ -76,48 +99,47 @@ def generating_function(term: Expr, span: Span) -> Expr | None:
     kernel = kernel_factors(term, n)
     if not kernel or not span.lower.is_Integer:
         return None
-    if isinstance(kernel[0], sp.sin | sp.cos):
-        if depends(kernel[0].args[0] / n, n):
-            return None
-    else:
-        slope, shift = line(kernel[0].args[0], n) or (0, sp.S.Zero)
-        if slope != 1 or not shift.is_Integer or any(each.args[0] != n + shift for each in kernel):
+    if kernel != waves_of(term, n):
+        slope, offset = line(kernel[0].args[0], n) or (sp.S.Zero, sp.S.Zero)
+        if slope not in (1, 2) or not offset.is_Integer or len({each.args[0] for each in kernel}) > 1:
             return None
         if any(depends(argument, n) for each in kernel for argument in each.args[1:]):
             return None
-        term, span = span.at(term, n - shift), span.between(span.lower + shift, sp.oo)
+        term, span = span.at(term, n - offset // slope), span.between(span.lower + offset // slope, sp.oo)
         kernel = kernel_factors(term, n)
     series = Series.of(term / sp.Mul(*kernel), span)
     if series is None or span.lower > MAX_START:
         return None
-    for known in _known(kernel, n, context):
+    for known in _known(kernel, n, series.argument, context):
         if span.lower < known.start:
             raise SignSplit(Condition(n - known.start, NONNEGATIVE))
         if (value := _applied(known, series, sp.Mul(*kernel), span)) is not None:
             return context.record("Generating function", span.summation(term), value, known.name)
     if (value := _fourier(series, kernel, span)) is not None:
-        return context.record(
-            "Fourier series", span.summation(term), value, "the Fourier series of Bernoulli's polynomials"
-        )
+        theorem = "the Fourier series of Bernoulli's polynomials"
+        return context.record("Fourier series", span.summation(term), value, theorem)
     return None
 
 
 def _applied(known: Generating, series: Series, kernel: Expr, span: Span) -> Expr | None:
-    context, z = span.outer, series.argument
-    base = Series.of(known.weight, span)
+    """The function is analytic in the disc, so only the factors in front of it can lack a value."""
+    context, base = span.outer, Series.of(known.weight, span)
     quotient = base and rising_quotient((*series.uppers, *base.lowers), (*series.lowers, *base.uppers))
     if base is None or quotient is None:
         return None
+    z = series.argument / base.argument
     multiplier = (series.polynomial * quotient / base.polynomial).xreplace({J: J - span.lower})
     factors = coefficients(factored(multiplier), J)
     if factors is None or not (known.entire or is_positive(1 - z**2, context)):
         return None
+    if known.root and not is_nonzero(z, context):
+        return series.first * series.coefficients[0] * span.at(kernel, span.lower)
     early = (span.at(known.weight * kernel, n) * _W**n for n in range(known.start, span.lower))
     function, total = known.function - sp.Add(*early), sp.S.Zero
     for factor in factors:
-        total, function = total + factor * function, _W * function.diff(_W)
-    outside = factored(series.first / (base.first * z**span.lower))
-    return require_defined(outside * total.xreplace({_W: z}), context)
+        outside = require_defined(factored(factor * series.first / (base.first * z**span.lower)), context)
+        total, function = total + outside * function.xreplace({_W: z}), _W * function.diff(_W)
+    return total
 
 
 def _fourier(series: Series, kernel: list[Expr], span: Span) -> Expr | None:

@@ -96,4 +96,4 @@ def _degree_bound(above: Expr, below: Expr, target: int, n: Symbol) -> int:
     if len(high) != len(low) or factored(high[-1] - low[-1]) != 0:
         return bound
     special = factored((low[-2] - high[-2]) / high[-1]) if len(high) > 1 else sp.S.Zero
-    return max(bound + 1, int(special) if special.is_Integer and special <= MAX_DEGREE else -1)
+    return max(bound + 1, int(special) if special.is_Integer and special <= MAX_DISTANCE else -1)

@@ -13,12 +13,12 @@ from symbolic.core.heads import Expr, Summation, depends, outer_atoms
 from symbolic.core.stops import ZERO, Divergent, Split, Stuck
 from symbolic.limits.limit import limit
 from symbolic.signs.queries import knows
-from symbolic.sums import summation, zeta
-from symbolic.sums.canonical import inert_sum
-from symbolic.sums.convergence import comparison_test, ratio_test, tends_to_zero
+from symbolic.sums import abel, canonical, summation, zeta
+from symbolic.sums.convergence import MAJORANT, comparison_test, ratio_test, tends_to_zero
 from symbolic.sums.elementary import power_series_sum
 from symbolic.sums.folding import strand
 from symbolic.sums.generating import generating_function
+from symbolic.sums.kernels import single_waves
 from symbolic.sums.spans import Span, index, privately
 from symbolic.sums.terms import Series, groups
 from symbolic.sums.theorems import summed_by_theorem
@@ -27,13 +27,14 @@ from symbolic.sums.theorems import summed_by_theorem
 def infinite_sum(term: Expr, span: Span) -> Expr:
     """Convergent parts are summed one by one, and the others together."""
     total, left = sp.S.Zero, []
-    for part in groups(term, span.symbol):
+    for part in single_waves(groups(term, span.symbol), span.symbol):
         try:
             with span.outer.attempt():
                 total += _product_series(part, span)
         except Stuck as stop:
             left.append((part, stop))
-    if len(left) == 1:
+    directions = {stop.direction if isinstance(stop, Divergent) else 0 for _, stop in left}
+    if len(left) == 1 or directions in ({1}, {-1}):
         raise left[0][1]
     return total + _any_series(sp.Add(*(part for part, _ in left)), span) if left else total
 
@@ -52,11 +53,11 @@ def _product_series(term: Expr, span: Span) -> Expr:
     shown = span.summation(term)
     context.record("The series converges", theorem=ratio_test(series, shown, context))
     at_a_point = series.excess == 0 and series.argument in (1, -1, sp.S.Half)
-    for rule in (_by_zeta, _by_theorem if at_a_point else None, _by_function):
+    for rule in (_by_zeta, _by_theorem, _by_function) if at_a_point else (_by_function, _by_theorem):
         with suppress(Stuck), context.attempt():
-            if rule and series.generic and (found := rule(series, term, span)):
+            if series.generic and (found := rule(series, term, span)):
                 return context.record("Sum of a hypergeometric series", shown, *found)
-    return inert_sum(term, span)
+    return canonical.inert_sum(term, span)
 
 
 def _by_zeta(_: Series | None, term: Expr, span: Span) -> tuple[Expr, str] | None:
@@ -88,11 +89,16 @@ def _any_series(term: Expr, span: Span) -> Expr:
         except Stuck:
             pass
     whole = normal(term, span.inner)
-    context.record("The series converges", theorem=comparison_test(whole, span))
+    test = comparison_test(whole, span)
+    context.record("The series converges", theorem=test)
     with suppress(Stuck), context.attempt():
         if found := _by_zeta(None, whole, span):
             return context.record("Sum of powers", shown, *found)
-    return inert_sum(whole, span)
+        if (value := zeta.cotangent_series(whole, span)) is not None:
+            return context.record("Partial fractions", shown, value, "the partial fractions of coth and csch")
+        if test == MAJORANT and (value := abel.by_parts(whole, span)) is not None:
+            return value
+    return canonical.inert_sum(whole, span)
 
 
 def _closed_partial_sum(term: Expr, span: Span) -> tuple[Expr, Span] | None:

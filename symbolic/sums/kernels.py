@@ -18,6 +18,7 @@ from symbolic.polynomials import relations
 from symbolic.polynomials.definitions import HEADS, Member
 from symbolic.sums.gosper import common_denominator, degree_of, gosper_form
 from symbolic.sums.linear import relation
+from symbolic.sums.terms import groups
 
 MAX_FACTORS = 3
 MAX_STEPS = 8
@@ -35,6 +36,35 @@ def kernel_factors(term: Expr, *symbols: Symbol) -> list[Expr]:
         if isinstance(base, KINDS) and power.is_Integer and 0 < power <= MAX_FACTORS
         for _ in range(power)
     ]
+
+
+def waves_of(term: Expr, n: Symbol) -> list[Expr]:
+    """The factors of a product that are sines and cosines of a multiple of the index."""
+    powers = (factor.as_base_exp() for factor in sp.Mul.make_args(term) if depends(factor, n))
+    return [
+        base
+        for base, power in powers
+        if isinstance(base, sp.sin | sp.cos) and power.is_Integer and not depends(base.args[0] / n, n)
+        for _ in range(power)
+    ]
+
+
+def single_waves(parts: list[Expr], n: Symbol) -> list[Expr]:
+    """Products with the same sum and at most one wave each, by the addition theorems."""
+    if all(len(waves_of(part, n)) < 2 for part in parts):
+        return parts
+    total, pending = sp.S.Zero, list(parts)
+    while pending:
+        part = pending.pop()
+        if len(waves := waves_of(part, n)) < 2:
+            total += part
+            continue
+        first, second = sorted(waves[:2], key=lambda wave: isinstance(wave, sp.cos))
+        a, b, rest = first.args[0] / n, second.args[0] / n, part / (first * second) / 2
+        function = sp.cos if first.func == second.func else sp.sin
+        sign = -1 if isinstance(second, sp.sin) else 1
+        pending += [rest * function(n * factored(a - b)), sign * rest * function(n * factored(a + b))]
+    return groups(total, n)
 
 
 def _pair(atom: Expr) -> tuple[Expr, Expr]:

@@ -15,8 +15,7 @@ from symbolic.core.heads import Expr, Multiplication, RGamma, Rising, Unit, depe
 from symbolic.core.stops import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Divergent, Stuck
 from symbolic.limits.limit import limit
 from symbolic.signs.queries import decide, knows
-from symbolic.sums import summation
-from symbolic.sums.canonical import inert_product
+from symbolic.sums import canonical, summation
 from symbolic.sums.convergence import comparison_test
 from symbolic.sums.folding import Fold, strand
 from symbolic.sums.spans import Span, index, line, privately
@@ -67,10 +66,10 @@ def _of_power(base: Expr, exponent: Expr, span: Span) -> Expr:
     elif not depends(exponent, n) and (exponent.is_Integer or knows(base, NONNEGATIVE, span.inner)):
         steady = line(base, n)
         if steady is None:
-            return inert_product(base, span, Multiplication) ** exponent
+            return canonical.inert_product(base, span) ** exponent
         with suppress(Stuck):
             return require_defined(_of_line(*steady, span) ** exponent, context)
-    return Multiplication.of(base**exponent, n, span.lower, span.upper)
+    return canonical.inert_product(base**exponent, span)
 
 
 def _of_line(slope: Expr, offset: Expr, span: Span) -> Expr:
@@ -103,7 +102,7 @@ def _endless(factor: Expr, span: Span) -> Expr:
 
 
 def _by_gammas(factor: Expr, span: Span) -> Expr | None:
-    """The product from 0 of (n + a) ... / ((n + b) ...) is Γ(b) ... / (Γ(a) ...) if the a and b have equal sums."""
+    """From 0, that of (n + a) ... / ((n + b) ...) is Γ(b) ... / (Γ(a) ...) if the a and b have one sum."""
     constant, factors = factor_list(factor)
     roots: dict[Expr, int] = {}
     for each, power in factors:

@@ -31,11 +31,13 @@ from symbolic.sums.spans import Span, index, line, privately, require_extension
 from symbolic.sums.terms import ratio_of
 
 MAX_ORDER = 2
+# Tried before a later start, whose first values are long to write out.
+LOW_START = 4
 
 
 @dataclass(frozen=True)
 class Ladder:
-    """The values of an integer symbol from `start` on: all that induction passes on its way into `context`."""
+    """The values of an integer symbol from `start` on, which induction passes on its way into `context`."""
 
     symbol: Symbol
     start: Expr
@@ -85,6 +87,8 @@ def ladders(expr: Expr, context: Context) -> Iterator[Ladder]:
                 start += next(
                     (step for step in (2, 1) if knows(symbol - start - step, NONNEGATIVE, context)), 0
                 )
+                if start.is_Integer and start > LOW_START:
+                    yield Ladder(symbol, sp.Integer(LOW_START), context)
                 yield Ladder(symbol, start, context)
 
 

@@ -37,7 +37,7 @@ def vanishes(residual: Expr, context: Context, depth: int = MAX_DEPTH) -> bool:
 
 
 def as_tails(expr: Expr, context: Context) -> Expr:
-    """Writes each partial sum of a series that converges throughout the context as the series less its tail."""
+    """Writes each partial sum as its series less the tail, where that converges throughout the context."""
     values = {}
     for atom in _binders(expr):
         term, n, lower, upper = atom.opened("n")

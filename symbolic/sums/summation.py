@@ -47,7 +47,7 @@ def body_of(expr: Expr, symbol: Symbol) -> Body:
 
 
 def substituted(expr: Expr, values: dict[Symbol, Expr], context: Context) -> Expr:
-    """Replaces symbols. The sums and products that this changes are evaluated again, unless only a name does."""
+    """Replaces symbols, and evaluates again the sums and products in which more than a name changes."""
     moved = [symbol for symbol, value in values.items() if not value.is_Symbol]
     again = {
         atom: reevaluated(atom.xreplace(values), context)

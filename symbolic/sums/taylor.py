@@ -85,7 +85,7 @@ def _functions(expr: Expr, t: Symbol) -> Iterator[tuple[Expr, dict[int, Expr]]]:
     """Products, each with the coefficients of the powers of t that multiply it."""
     for part in groups(expr, t):
         rational, function = separated(part, t)
-        constant, factors = factor_list(rational)
+        factors = factor_list(rational)[1]
         poles = [
             (factor, power) for factor, power in factors if power < 0 and depends(factor, t) and factor != t
         ]
@@ -102,7 +102,7 @@ def _functions(expr: Expr, t: Symbol) -> Iterator[tuple[Expr, dict[int, Expr]]]:
 
 
 def _expansion(function: Expr, t: Symbol, context: Context) -> tuple[dict[int, Expr], list[Strand]]:
-    """The coefficients obey low(n) a(n) + high(n) a(n + step) = 0. Past the roots of both they are products."""
+    """From low(n) a(n) + high(n) a(n + step) = 0, the coefficients past the roots of both are products."""
     if function == 1:
         return {0: function}, []
     shifts = _recurrence(function, t)
@@ -129,7 +129,7 @@ def _expansion(function: Expr, t: Symbol, context: Context) -> tuple[dict[int, E
 
 
 def _recurrence(function: Expr, t: Symbol) -> dict[int, Expr]:
-    """The factor of a(_N + shift) for each shift. It comes from the first dependence among the derivatives."""
+    """The factor of a(_N + shift) for each shift. It comes from the first dependent derivative."""
     derivatives = [function]
     for _ in range(MAX_ORDER):
         derivatives.append(derivatives[-1].diff(t))

@@ -13,7 +13,7 @@ from symbolic.core.heads import Expr, RGamma, Rising, Symbol, depends
 from symbolic.sums.spans import Span, line
 
 MAX_SLOPE = 12
-MAX_DISTANCE = 60
+MAX_DISTANCE = 30
 
 # The index of a Series, which counts from 0.
 J = sp.Dummy("j", integer=True)

@@ -18,7 +18,7 @@ from symbolic.algebra.gammas import is_regular, reciprocal_gamma
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr
 from symbolic.core.stops import NEGATIVE, POSITIVE
-from symbolic.signs.queries import decide
+from symbolic.signs.queries import decide, knows
 from symbolic.sums.gosper import degree_of, telescope
 from symbolic.sums.spans import line
 from symbolic.sums.terms import J, Series, rising_quotient
@@ -103,9 +103,11 @@ def _absorbed(series: Series) -> tuple[list[Expr], list[Expr]]:
 
 
 def summed_by_theorem(series: Series, context: Context) -> tuple[Expr, str] | None:
-    """The value of a convergent series of excess 0, and the theorem that it rests on."""
+    """The value of a convergent series, and the theorem that it rests on."""
     if (value := _reduced(series, None, context)) is not None:
-        return value, "Stirling's formula"
+        return value, "Stirling's formula" if series.argument in (1, -1) else "the ratio test"
+    if series.excess != 0 or series.argument not in (1, -1, _HALF):
+        return None
     for theorem in (*_two_over_one(series), *_well_poised(series)):
         if (value := _reduced(series, theorem, context)) is not None:
             return value, theorem.name
@@ -146,7 +148,10 @@ def _reduced(series: Series, theorem: Theorem | None, context: Context) -> Expr 
 def _at_infinity(certificate: Expr, series: Series, context: Context) -> Expr | None:
     """The limit of the telescoping term, over the amplitude. None where it has none."""
     order = series.drift + degree_of(certificate, J)
-    if certificate == 0 or series.argument == _HALF or decide(order, NEGATIVE, context):
+    inside = series.excess < 0 or knows(1 - series.argument**2, POSITIVE, context)
+    if not inside and series.excess > 0:
+        return None
+    if certificate == 0 or inside or decide(order, NEGATIVE, context):
         return sp.S.Zero
     if series.argument != 1 or order != 0:
         return None

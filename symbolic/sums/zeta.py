@@ -98,6 +98,23 @@ def _power(size: Expr, span: Span) -> list[tuple[Expr, Expr, Expr]] | None:
     return [(constant * slope**exponent, offset / slope, -exponent)]
 
 
+def cotangent_series(term: Expr, span: Span) -> Expr | None:
+    """From 1, 1 / (n² + a²) sums to (πa coth πa - 1) / (2a²). With (-1)^n, csch stands for coth."""
+    n = span.symbol
+    constant, moving = term.as_independent(n, as_Add=False)
+    alternating = moving.has((-1) ** n)
+    divisor = coefficients(((-1) ** n if alternating else 1) / moving, n) or []
+    if len(divisor) != 3 or divisor[1] != 0 or not span.lower.is_Integer or span.lower < 0:
+        return None
+    square = divisor[0] / divisor[2]
+    if not knows(square, POSITIVE, span.outer):
+        return None
+    x = sp.pi * sp.sqrt(square)
+    ratio = (2 if alternating else sp.exp(x) + sp.exp(-x)) / (sp.exp(x) - sp.exp(-x))
+    whole = constant * (x * ratio + 1) / (2 * divisor[0])
+    return whole - summation.summate(term, n, 0, span.lower - 1, span.outer)
+
+
 def hurwitz(s: Expr, a: Expr, context: Context) -> Expr:
     """ζ(s, a) for a > 0, with a brought into (0, 1] where that is possible."""
     n, a = index("n"), expanded(a)
