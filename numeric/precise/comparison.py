@@ -86,7 +86,7 @@ class Comparer:
             by_method = evaluator.quality.digits < math.inf
             if deeply and finding.is_near and (not by_method or _CANCELLED in finding.remarks):
                 settled = False
-            cheap = _CHEAP_METHOD if by_method and (deeply or finding.outcome != "holds") else _CHEAP
+            cheap = _CHEAP_METHOD if by_method and (finding.outcome != "holds" or not point) else _CHEAP
             if settled or (evaluator.work > cheap and (by_method or finding.outcome != "unknown")):
                 break
             digits = 3 * boost * self.digits if by_method else digits
@@ -118,8 +118,8 @@ def _equates_a_limit(condition: t.Node, finding: Finding) -> bool:
     if not isinstance(condition, t.Relation) or condition.operator != "==":
         return False
     limits = [part for part in distinct_nodes(condition) if isinstance(part, t.Limit)]
-    is_finite = not {finding.left, finding.right} & {None, "oo", "-oo"}
-    return is_finite and limits in ([condition.left], [condition.right])
+    other = finding.right if limits == [condition.left] else finding.left
+    return limits in ([condition.left], [condition.right]) and other not in (None, "oo", "-oo")
 
 
 def _attempt(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Finding, bool]:

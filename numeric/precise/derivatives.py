@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import replace
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from numeric.precise.limits.expander import near
-from numeric.precise.limits.expansions import Expansion, Scale
+from numeric.precise.limits.expansions import WHOLE, Expansion, Scale
 from numeric.precise.nodes import depends, distinct_nodes
 from numeric.precise.outcomes import Divergent, Undefined, Unknown
 from numeric.precise.primitives import whole_number
@@ -74,8 +73,8 @@ def _from_expansions(sides: list[tuple[int, Expansion | None]], itself: Real, or
     polynomials = []
     for side, expansion in sides:
         # A remainder of lower order may hide an oscillation such as u³ sin(1/u).
-        if expansion is not None and expansion.order >= 2 * order:
-            scales = [Scale(Fraction(k)) for k in range(order + 1)]
+        if expansion is not None and expansion.order >= 2 * order * WHOLE:
+            scales = [Scale(k * WHOLE) for k in range(order + 1)]
             others = [c for scale, c in expansion.terms.items() if scale < scales[-1] and scale not in scales]
             if not all(map(may_vanish, others)):
                 raise Undefined("a derivative is infinite")

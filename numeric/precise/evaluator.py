@@ -77,14 +77,23 @@ class Evaluator:
             raise OutOfWork("it needs more work than a point may take")
 
     @contextmanager
-    def approximating(self, digits: int | None = None) -> Iterator[None]:
-        """Inside a quadrature or a series, which may settle for fewer digits."""
-        before = self.digits
-        self.depth, self.digits = self.depth + 1, min(before, digits or before)
+    def aiming_at(self, digits: int | None) -> Iterator[None]:
+        """Methods settle for fewer digits, if any are given."""
+        before, self.digits = self.digits, min(self.digits, digits or self.digits)
         try:
             yield
         finally:
-            self.depth, self.digits = self.depth - 1, before
+            self.digits = before
+
+    @contextmanager
+    def approximating(self, digits: int | None = None) -> Iterator[None]:
+        """Inside a quadrature or a series, which may settle for fewer digits."""
+        self.depth += 1
+        try:
+            with self.aiming_at(digits):
+                yield
+        finally:
+            self.depth -= 1
 
     def accept(self, estimate: Estimate) -> Real:
         """The value that a method found. The errors of inner methods are already in its radius."""

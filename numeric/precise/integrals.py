@@ -32,30 +32,30 @@ from symbolic.language import tree as t
 if TYPE_CHECKING:
     from numeric.precise.evaluator import Environment, Evaluator
 
-# The digits that a quadrature aims at with one or more others inside it.
-NESTED_DIGITS = (12, 8)
-_OSCILLATING_DIGITS = 24
+# A quadrature with others inside it aims at fewer digits, as their costs multiply.
+_NESTED_DIGITS, _NESTED_DIGITS_AT_LEISURE, _LEISURE = 9, 14, 2_000_000
+_OSCILLATING_DIGITS = 18
 # The powers of 2 at which a tail is probed.
 _FAR = (300, 80, 40, 20)
 # As a power of 2.
 _WIDEST_BELL = 5
 
 
-def digits_for(tree: t.Node) -> int | None:
-    """Fewer for a quadrature or a series with others inside, as their costs multiply."""
-    depth = nesting(tree)
-    return NESTED_DIGITS[min(depth, len(NESTED_DIGITS)) - 1] if depth else None
+def _digits_for(ev: "Evaluator", tree: t.Node) -> int | None:
+    if not (depth := nesting(tree)):
+        return None
+    return _NESTED_DIGITS_AT_LEISURE if depth == 1 and ev.budget > _LEISURE else _NESTED_DIGITS
 
 
 def integral(ev: "Evaluator", tree: t.Integral, env: "Environment") -> Estimate:
     lower, upper = ev.value(tree.lower, env), ev.value(tree.upper, env)
-    if lower == upper:
+    if lower == upper or tree.lower == tree.upper:
         return NOTHING
     if not (lower < upper or lower > upper):
         raise Imprecise("the bounds of an integral cannot be told apart")
     sign, (lower, upper) = (1, (lower, upper)) if lower < upper else (-1, (upper, lower))
     body = specialise(ev, tree.body, env, [tree.variable])
-    with ev.approximating(digits_for(body)):
+    with ev.approximating(_digits_for(ev, body)):
         try:
             integrand = Integrand(ev, body, env, tree.variable, absolute=isinstance(tree, Axis))
             return integrand.over(lower, upper).times(sign)

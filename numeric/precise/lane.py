@@ -12,19 +12,19 @@ from symbolic.language.judgement import Failure, Judgement, Point, Proposition, 
 from symbolic.language.points import kind
 
 # All in units of work, of about a microsecond. Choosing a point and recording it costs `_OVERHEAD`.
-PLAN = Plan(budget=400_000)
-_OVERHEAD = 150
+PLAN, PLAN_WITH_AVERAGE = Plan(budget=330_000), Plan(budget=220_000)
+_OVERHEAD, _OVERHEAD_OF_A_REAL = 120, 300
 # Any point may take `_POINT`. Simple points may take more, and what they take beyond `_CHARGED` comes out
 # of a reserve. It is larger without an average, where no other numeric lane can stand in.
 _POINT, _CHARGED = 50_000, 30_000
-_RESERVE, _RESERVE_WITH_AVERAGE = 4_000_000, 800_000
-_ONLY_POINT = 3_000_000
+_RESERVE, _RESERVE_WITH_AVERAGE = 5_000_000, 350_000
+_ONLY_POINT, _FIRST_GENERIC_POINT = 3_000_000, 900_000
 _DEEP_POINTS = 3
 
 
 def judge(proposition: Proposition, seed: int) -> Judgement:
     points = _Points(proposition)
-    judgement = search(proposition, points.judge, PLAN, seed, points.describe)
+    judgement = search(proposition, points.judge, points.plan, seed, points.describe)
     if judgement.outcome == "holds" and points.unjudged and not points.generic_held:
         return Judgement("abstains", f"only special points could be judged; elsewhere {points.unjudged}")
     return judgement
@@ -56,6 +56,9 @@ class _Points:
         self._only_point = only_point or not proposition.variables
         averages = any(isinstance(part, t.Average) for link in proposition.links for part in t.walk(link))
         self._reserve: float = _RESERVE_WITH_AVERAGE if averages else _RESERVE
+        self.plan = PLAN_WITH_AVERAGE if averages else PLAN
+        reals = any(kind(variable) == "real" for variable in proposition.variables)
+        self._overhead = _OVERHEAD + reals * _OVERHEAD_OF_A_REAL
         self._held = 0
         self.generic_held = False
         self.unjudged = ""
@@ -69,17 +72,17 @@ class _Points:
         if all(map(_is_generic, point.items())):
             self.generic_held |= trial.outcome == "holds"
             self.unjudged = self.unjudged or trial.reason
-        drawn = min(self._reserve, max(0, self._work - _CHARGED))
-        self._reserve -= drawn
-        return replace(trial, cost=self._work - drawn + _OVERHEAD)
+        drawn = max(0, self._work - _CHARGED) if self._reserve else 0
+        self._reserve = max(0, self._reserve - drawn)
+        return replace(trial, cost=self._work - drawn + self._overhead)
 
     def _allowance(self, point: Point) -> float:
         if self._only_point:
             return _ONLY_POINT
-        if not self._held:
-            return _POINT + self._reserve
+        if not (self.generic_held or self.unjudged) and all(map(_is_generic, point.items())):
+            return max(_FIRST_GENERIC_POINT, self._reserve * 0.75)
         simple = all(abs(value.value) <= SMALL for value in point.values() if isinstance(value, t.Number))
-        return _POINT + simple * self._reserve * 0.75
+        return _POINT + (simple or not self._held) * self._reserve * 0.75
 
     def _find(self, condition: t.Node, point: Point) -> Finding:
         self._comparer.budget = max(self._allowed - self._work, _CHARGED)

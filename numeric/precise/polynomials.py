@@ -77,7 +77,7 @@ def cost(degree: float) -> float:
     """The work of one value, in additions."""
     if degree > LARGEST_DEGREE:
         return 0
-    return 4 + degree / 2 if degree <= EXPLICIT_DEGREE else degree * (2 + degree / 200)
+    return 4 + degree / 4 if degree <= EXPLICIT_DEGREE else degree * (1 + degree / 400)
 
 
 def value(family: str, degree: int, *arguments: Real) -> Real:

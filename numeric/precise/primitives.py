@@ -22,11 +22,8 @@ from numeric.precise.reals import (
     middle,
     radius,
     sign_of,
-    to_text,
 )
 
-# Exact powers that would have more bits than this are refused.
-LARGEST_POWER_BITS = 10**9
 # Products of more factors than this are left to the gamma function.
 EXACT_FACTORS = 1500
 # What a call costs beside an addition.
@@ -63,9 +60,9 @@ def _integer_power(base: Real, n: int) -> Real:
             return base ** (2 - n % 2)
         if n * base.height_bits() <= EXACT_BITS:
             return base**n
-        if base.q == 1 and n * base.height_bits() > LARGEST_POWER_BITS:
-            raise Unknown(f"the number {to_text(base)}^{to_text(fmpq(n))} is too large to work with")
         base = arb(base)
+    if n.bit_length() > EXACT_BITS // 10:
+        raise Unknown("an exponent is too large to work with")
     if base > 0:
         return base**n
     if base < 0:

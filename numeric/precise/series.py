@@ -9,11 +9,10 @@ from flint import arb, ctx
 
 from numeric.precise.euler_maclaurin import smooth_tail
 from numeric.precise.extrapolation import is_settling, last_with_error, levin, window
-from numeric.precise.integrals import digits_for
 from numeric.precise.landmarks import landmarks
-from numeric.precise.nodes import Known, distinct_nodes
+from numeric.precise.nodes import Known, distinct_nodes, nesting
 from numeric.precise.outcomes import Divergent, Unknown
-from numeric.precise.polynomials import FAMILIES
+from numeric.precise.polynomials import FAMILIES, cost
 from numeric.precise.program import Program, attempt, specialise
 from numeric.precise.reals import (
     NOTHING,
@@ -37,6 +36,7 @@ if TYPE_CHECKING:
 
 MOST_TERMS = 20_000
 _BLOCK = 8
+_NESTED_DIGITS = 26
 # An accelerated sum is not believed with fewer digits.
 _FEWEST_DIGITS = 7
 
@@ -47,17 +47,15 @@ class _Series:
         self.term = Program(ev, body, env, variable)
         self.terms: list[Real] = []
         self.size = arb(0)
-        # Otherwise a term costs more with its index, and far ones are out of reach.
-        self.has_far_terms = self.term.is_elementary and not any(
-            map(_has_varying_degree, distinct_nodes(body))
-        )
+        # These make a term cost more with its index, so that far ones are out of reach.
+        self.polynomials = sum(map(_has_varying_degree, distinct_nodes(body)))
+        self.has_far_terms = self.term.is_elementary and not self.polynomials
 
     def total(self, count: int | None = None) -> Real:
         return sum(self.terms[:count], arb(0))
 
     def extend(self, count: int) -> None:
-        if not self.has_far_terms:
-            self.ev.spend(sum(range(len(self.terms), count)) / 4)
+        self.ev.spend(self.polynomials * sum(map(cost, range(len(self.terms), count))) * 2)
         for index in range(self.first + len(self.terms), self.first + count):
             self.terms.append(arb(self.term(arb(index))))
             self.size = magnitude(self.size + abs(self.terms[-1]))
@@ -158,10 +156,10 @@ def infinite_sum(
 
 
 def _summed(ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int) -> Estimate:
-    with ev.approximating(digits_for(body) and 30):
+    with ev.approximating(_NESTED_DIGITS if nesting(body) else None):
         series = _Series(ev, body, env, variable, first)
         series.extend(_before_last_landmark(ev, body, env, variable, first))
-        count = len(series.terms) + (4 * ev.digits + 16 if series.term.is_elementary else 40)
+        count = len(series.terms) + (4 * ev.digits + 16 if series.term.is_elementary else 34)
         if found := series.directly(count):
             return found
         if series.has_far_terms:

@@ -26,6 +26,7 @@ _EXPONENTS = (3, 6, 12, 24, 48, 96)
 # Irregular, so that nothing periodic looks constant.
 _OFFSETS = (7, 12, 29, 58, 101, 167)
 _LARGEST_ROOT = 12
+_DEAR = 3_000
 _UNSETTLED = "the values near the target of a limit do not settle"
 # The value at the n-th step towards the target, or at the first allowed one after it; and that step.
 Approach = Callable[[int], tuple[int, Real]]
@@ -33,12 +34,13 @@ Approach = Callable[[int], tuple[int, Real]]
 
 def extrapolated(ev: "Evaluator", approach: Approach, superior: bool) -> Estimate:
     values = _far_values(ev, approach)
+    is_closed = ev.quality.digits == float("inf")
     if len(values) < 3:
         return _from_small_steps(approach, superior)
     # Neighbours of the last rung but one show an oscillation that the ladder may have missed.
-    rung = len(values) - 2
+    rung, steps = len(values) - 2, (1, 2, 3) if is_closed else (1,)
     with ctx.extraprec(_extra_bits(ev, _EXPONENTS[rung])):
-        beside = [approach(10 ** _EXPONENTS[rung] + _OFFSETS[rung] + step)[1] for step in (1, 2, 3)]
+        beside = [approach(10 ** _EXPONENTS[rung] + _OFFSETS[rung] + step)[1] for step in steps]
     early, last = values[-3], values[-1]
     if is_settling(values) and not any(abs(each - last) > abs(early - last) for each in beside):
         size = magnitude(last) + (max(map(magnitude, values)) if _falls(values) else 0)
@@ -75,7 +77,7 @@ def _far_values(ev: "Evaluator", approach: Approach) -> list[Real]:
             break
         values.append(value)
         close = len(values) > 3 and abs(value - values[-2]) < abs(value) * tolerance(ev.digits)
-        if close or (len(values) > 2 and ev.work - before > 20_000):
+        if close or (len(values) > 3 and ev.work - before > _DEAR):
             break
     return values
 

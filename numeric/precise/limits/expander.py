@@ -1,19 +1,29 @@
 """The expansion of a specialised tree near the target of a limit, and the limit that it shows."""
 
-from fractions import Fraction
 from functools import reduce
 from math import factorial
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
-from numeric.precise.limits.expansions import UNIT, Expansion, Scale, constant
+from numeric.precise.limits.expansions import UNIT, WHOLE, Expansion, Scale, constant
 from numeric.precise.limits.functions import Functions
 from numeric.precise.nodes import Known, call
 from numeric.precise.outcomes import Undefined, Unknown
 from numeric.precise.primitives import family_degree, whole_number
 from numeric.precise.program import specialise
-from numeric.precise.reals import HALF, ONE, SIGNS, ZERO, Real, is_infinite, magnitude, may_vanish, tolerance
+from numeric.precise.reals import (
+    HALF,
+    ONE,
+    SIGNS,
+    ZERO,
+    Real,
+    is_infinite,
+    magnitude,
+    may_vanish,
+    sign_of,
+    tolerance,
+)
 from numeric.precise.taylor import derivative, written_out
 from symbolic.language import tree as t
 
@@ -145,7 +155,7 @@ class _Expander:
         outwards = _scaled(sign, u)
         match name:
             case "sin" | "cos":
-                return Expansion({}, Fraction(0))
+                return Expansion({}, 0)
             case "atan":
                 return self(_plus(t.Negative(call("atan", t.Reciprocal(u))), sign * arb.pi() / 2))
             case "tanh":
@@ -187,18 +197,20 @@ def _limit_of(ev: "Evaluator", a: Expansion) -> Real:
     if a.is_nothing or (a.growth and a.exponent().sign() < 0):
         return ZERO
     large = [each for scale, each in sorted(a.terms.items()) if scale < UNIT]
-    if a.growth or not all(map(may_vanish, large)):
+    if a.growth:
         return a.sign() * arb.pos_inf()
+    ev.quality.unless_infinite |= bool(large) and may_vanish(large[0])
+    if certain := [each for each in large if not may_vanish(each)]:
+        return sign_of(certain[0]) * arb.pos_inf()
     if not a.order > 0 or any(magnitude(each) > tolerance(ev.digits) for each in large):
         raise Unknown("an expansion ends before its limit")
-    ev.quality.unless_infinite |= bool(large)
     return a.terms.get(UNIT, ZERO)
 
 
 def _path(target: Real, side: int) -> Expansion:
     if is_infinite(target):
-        return Expansion({Scale(Fraction(-1)): fmpq(side)})
-    return Expansion({**constant(target).terms, Scale(Fraction(1)): fmpq(side)})
+        return Expansion({Scale(-WHOLE): fmpq(side)})
+    return Expansion({**constant(target).terms, Scale(WHOLE): fmpq(side)})
 
 
 def near(

@@ -7,8 +7,7 @@ sign is certain, so a result is a theorem about the function and no guess.
 import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeVar
 
 from flint import arb
 
@@ -16,17 +15,18 @@ from numeric.precise.outcomes import Unknown
 from numeric.precise.reals import ZERO, Real, is_zero, may_vanish, shortened, sign_of
 
 Key = TypeVar("Key", bound=Hashable)
-Order: TypeAlias = Fraction | float
+# Exponents count parts of WHOLE, since integers are far quicker keys than fractions. An order may be infinite.
+WHOLE = 2**6 * 3**3 * 5**3 * 7
 
 
 class Scale(NamedTuple):
     """h^power / L^damping. The lesser of two scales is the larger function."""
 
-    power: Fraction
-    damping: Fraction = Fraction(0)
+    power: int
+    damping: int = 0
 
 
-UNIT, LOGARITHM = Scale(Fraction(0)), Scale(Fraction(0), Fraction(-1))
+UNIT, LOGARITHM = Scale(0), Scale(0, -WHOLE)
 
 
 def collected(pairs: Iterable[tuple[Key, Real]]) -> dict[Key, Real]:
@@ -45,11 +45,11 @@ class Expansion:
     """
 
     terms: dict[Scale, Real]
-    order: Order = math.inf
+    order: float = math.inf
     growth: dict[tuple[Scale, int], Real] = field(default_factory=dict)
 
     @property
-    def valuation(self) -> Order:
+    def valuation(self) -> float:
         return min(self.terms).power if self.terms else self.order
 
     @property
@@ -69,7 +69,7 @@ class Expansion:
         parts = self.growth.items()
         return Expansion(collected((scale, c if p == 1 else c * arb(p).log()) for (scale, p), c in parts))
 
-    def cut(self, order: Order) -> "Expansion":
+    def cut(self, order: float) -> "Expansion":
         kept = {scale: each for scale, each in self.terms.items() if scale.power < order}
         return replace(self, terms=kept, order=min(self.order, order))
 
@@ -100,7 +100,7 @@ class Arithmetic:
         excess = collected([*a.growth.items(), *((key, -each) for key, each in b.growth.items())])
         if excess:
             larger = a if Expansion({}, growth=excess).exponent().sign() > 0 else b
-            return larger.cut(larger.valuation + self.depth)
+            return larger.cut(larger.valuation + self.depth * WHOLE)
         total = Expansion(collected([*a.terms.items(), *b.terms.items()]), growth=a.growth)
         return total.cut(min(a.order, b.order))
 
@@ -108,7 +108,7 @@ class Arithmetic:
         self.spend(20 + 8 * len(a.terms) * len(b.terms))
         order = min(a.order + b.valuation, b.order + a.valuation)
         if len(a.terms) * len(b.terms) > self.depth:
-            order = min(order, a.valuation + b.valuation + self.depth)
+            order = min(order, a.valuation + b.valuation + self.depth * WHOLE)
         products = ((_product(p, q), c * d) for p, c in a.terms.items() for q, d in b.terms.items())
         terms = collected((scale, each) for scale, each in products if scale.power < order)
         return Expansion(terms, order, collected([*a.growth.items(), *b.growth.items()]))
@@ -117,7 +117,7 @@ class Arithmetic:
         """Without its growth, which must be a decay."""
         if a.growth and a.exponent().sign() > 0:
             raise Unknown("a function is taken of what grows exponentially")
-        return Expansion({}, Fraction(self.depth)) if a.growth else a
+        return Expansion({}, self.depth * WHOLE) if a.growth else a
 
     def power_series(self, coefficient: Callable[[int], Real], small: Expansion) -> Expansion:
         """Σ coefficient(k) small^k, for a series that is asymptotic at 0."""
@@ -125,8 +125,8 @@ class Arithmetic:
             return constant(coefficient(0))
         if not small.valuation > 0:
             raise Unknown("an expansion does not fall like a power")
-        count = math.ceil(self.depth / small.valuation) + 1
-        total = Expansion({}, Fraction(0))
+        count = math.ceil(self.depth * WHOLE / small.valuation) + 1
+        total = Expansion({}, 0)
         for k in reversed(range(count)):
             total = self.add(self.multiply(total, small), constant(coefficient(k)))
         return total

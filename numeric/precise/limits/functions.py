@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from fractions import Fraction
 from functools import reduce
 
 from flint import arb, fmpq
@@ -10,6 +9,7 @@ from flint import arb, fmpq
 from numeric.precise.limits.expansions import (
     LOGARITHM,
     UNIT,
+    WHOLE,
     Arithmetic,
     Expansion,
     Scale,
@@ -23,14 +23,11 @@ from numeric.precise.reals import HALF, ONE, ZERO, Real, is_exact
 _FACTORED_BITS = 64
 
 
-def _fraction(value: Real) -> Fraction:
-    if not is_exact(value):
-        raise Unknown("an expansion has a power that may be irrational")
-    return Fraction(int(value.p), int(value.q))
-
-
-def _real(value: Fraction) -> Real:
-    return fmpq(value.numerator, value.denominator)
+def _multiple(exponent: int, factor: Real) -> int:
+    product = exponent * factor if exponent else ZERO
+    if not is_exact(product) or product.q != 1:
+        raise Unknown("an expansion has a power that is no simple fraction")
+    return int(product.p)
 
 
 def _logarithm_by_primes(value: Real) -> list[tuple[int, Real]]:
@@ -49,12 +46,15 @@ class Functions(Arithmetic):
         return scale, coefficient, rest.times(1 / coefficient, Scale(-scale.power, -scale.damping))
 
     def raised(self, a: Expansion, exponent: Real) -> Expansion:
+        if a.is_nothing and exponent > 0:
+            return a
         if is_exact(exponent) and exponent.q == 1 and 0 <= exponent <= 4:
             return reduce(self.multiply, [a] * int(exponent.p), constant(ONE))
         scale, coefficient, small = self._factored(a)
-        times = Fraction(0) if scale == UNIT else _fraction(exponent)
         series = self.power_series(lambda k: binomial(exponent, fmpq(k)), small)
-        series = series.times(power(coefficient, exponent), Scale(scale.power * times, scale.damping * times))
+        series = series.times(
+            power(coefficient, exponent), Scale(*(_multiple(each, exponent) for each in scale))
+        )
         return replace(series, growth=collected((key, each * exponent) for key, each in a.growth.items()))
 
     def power(self, a: Expansion, exponent: Expansion) -> Expansion:
@@ -79,7 +79,7 @@ class Functions(Arithmetic):
             raise Unknown("an expansion has powers of a logarithm in an exponent")
         small = Expansion({scale: each for scale, each in a.terms.items() if scale.power > 0}, a.order)
         series = self.power_series(lambda k: fmpq(1, math.factorial(k)), small)
-        shift = Scale(-_fraction(a.terms.get(LOGARITHM, ZERO)))
+        shift = Scale(_multiple(-WHOLE, a.terms.get(LOGARITHM, ZERO)))
         growth = {(scale, 1): each for scale, each in a.terms.items() if scale.power < 0}
         return replace(series.times(FUNCTIONS["exp"](a.terms.get(UNIT, ZERO)), shift), growth=growth)
 
@@ -92,7 +92,9 @@ class Functions(Arithmetic):
         if scale.damping:
             raise Unknown("an expansion has a logarithm of a logarithm")
         series = self.power_series(lambda k: fmpq((-1) ** (k + 1), k) if k else ZERO, small)
-        return reduce(self.add, (series, a.exponent(), constant(-_real(scale.power)).times(ONE, LOGARITHM)))
+        return reduce(
+            self.add, (series, a.exponent(), constant(fmpq(-scale.power, WHOLE)).times(ONE, LOGARITHM))
+        )
 
     def large_gamma(self, z: Expansion) -> Expansion:
         """Stirling's series, for z that tends to +oo (DLMF 5.11.1)."""

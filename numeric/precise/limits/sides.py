@@ -10,6 +10,7 @@ from flint import arb, fmpq
 from numeric.precise.extensions import every
 from numeric.precise.limits.approach import Approach, extrapolated
 from numeric.precise.limits.expander import by_expansion
+from numeric.precise.nodes import nesting
 from numeric.precise.outcomes import Imprecise, Undefined, Unknown
 from numeric.precise.primitives import FUNCTIONS
 from numeric.precise.program import specialise
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from numeric.precise.evaluator import Environment, Evaluator
 
 _SEARCHED = 64
+# A quadrature far out need not be better than the extrapolation that it feeds.
+_EXTRAPOLATED_DIGITS = 24
 _CLOSE, _FAR = 10**5, 10**30
 
 
@@ -54,7 +57,8 @@ def _from(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real, side
         if ev.cautious:
             raise Unknown("a limit has no expansion")
         ev.quality.extrapolated = True
-        return [extrapolated(ev, approach, tree.superior)]
+        with ev.aiming_at(_EXTRAPOLATED_DIGITS if nesting(tree.body) else None):
+            return [extrapolated(ev, approach, tree.superior)]
     except Undefined as error:
         raise Unknown(f"on the way to a limit: {error}") from None
 
