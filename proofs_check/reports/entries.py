@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import NamedTuple
 
 from proofs_check import wording
 from proofs_check.claims.model import ClaimFile
 from proofs_check.reports.derivations import Paragraph, is_shown, paragraphs
 from proofs_check.reports.quantifiers import Prose, quantifiers
-from proofs_check.results import Derivation, Report, Result
+from proofs_check.results import Derivation, Hint, Report, Result
 from symbolic.language.errors import InputError
 from symbolic.language.judgement import Failure, Function, Value
 from symbolic.language.latex.boxes import Box, Style, fenced, listed, text
@@ -24,6 +25,11 @@ from symbolic.language.tree import Call, Chain, Name, Node, Variable, walk
 from symbolic.language.written import to_written
 
 SLIPS = {"error": "an error", "typo": "a typo", "edge": "false at an edge of its domain"}
+# By the subscript that a random variable gets under an average, if its law is not a standard one.
+STANDARDISED = {
+    "unit": " scaled to length 1.",
+    "std": " reduced to an independent variable of the standard law.",
+}
 
 
 class Remark(NamedTuple):
@@ -45,8 +51,8 @@ class Entry:
         corrected = self.result.claim.corrected
         return None if corrected is None else self._statement(corrected)
 
-    def _statement(self, statement: str) -> Box:
-        return typeset(self.result.claim.scope.parse_statement(statement), self.notation)
+    def _statement(self, statement: str, style: Style = Style.DISPLAY) -> Box:
+        return typeset(self.result.claim.scope.parse_statement(statement), self.notation, style)
 
     @property
     def quantifiers(self) -> Prose:
@@ -75,9 +81,9 @@ class Entry:
             yield Remark("Conflict", (wording.OUR_BUG,))
         if result.failure is not None:
             yield Remark("Witness", tuple(self._witness(result.failure)))
-        yield from (Remark("Hint", (f"{hint.text} ({hint.verdict})",)) for hint in result.hints)
+        yield from (Remark("Hint", self._hint(hint)) for hint in result.hints)
         if result.theorems:
-            yield Remark("Theorems used", ("; ".join(result.theorems).replace("'", "’"),))
+            yield Remark("Theorems", ("; ".join(result.theorems).replace("'", "’"),))
         yield from (Remark("Note", (note,)) for note in (result.claim.note, *result.notes) if note)
 
     @property
@@ -85,6 +91,11 @@ class Entry:
         for line in wording.lane_lines(self.result.lanes):
             lane, outcome, *said = line.split(maxsplit=2)
             yield Remark(lane.capitalize(), (": ".join((outcome, *said)),))
+
+    def _hint(self, hint: Hint) -> Prose:
+        before, statement, after = hint.text.partition(hint.statement)
+        formula = self._statement(statement, Style.TEXT) if statement else ""
+        return before, formula, f"{after} ({hint.verdict})"
 
     def _witness(self, failure: Failure) -> Iterator[str | Box]:
         claim = self.result.claim
@@ -135,7 +146,11 @@ class Section:
 
     @property
     def title(self) -> str:
-        return self.file.title or self.file.name
+        return self.file.title or f"Checked claims of {PurePath(self.file.name).name}"
+
+    @property
+    def totals(self) -> str:
+        return wording.totals(Report((self.file,), tuple(each.result for each in self.entries)))
 
     @property
     def exceptions(self) -> Iterator[Remark]:
@@ -162,7 +177,9 @@ class Section:
         trees = [body for _, body in self._written_definitions()]
         for result in (entry.result for entry in self.entries):
             trees.append(result.claim.scope.parse_statement(result.claim.statement))
-            trees += [step.after for step in result.steps if step.after and is_shown(step.after)]
+            trees += [
+                each for step in result.steps for each in (step.before, step.after) if each and is_shown(each)
+            ]
         used = {part.function for tree in trees for part in walk(tree) if isinstance(part, Call)}
         notation = Notation(self.file.symbols, self.file.scope).expanded()
         for head, meaning in MEANINGS.items():
@@ -170,6 +187,11 @@ class Section:
                 parts = enumerate(f" is {meaning}.".split("$"))
                 words = (text(part) if position % 2 else part for position, part in parts)
                 yield typeset(parse_expression(head), notation, Style.TEXT), *words
+        for name in sorted({part.name for tree in trees for part in walk(tree) if isinstance(part, Name)}):
+            declared, _, suffix = name.rpartition("_")
+            if suffix in STANDARDISED and self.file.scope.declaration(name) is None:
+                own, origin = (typeset(Name(each), notation, Style.TEXT) for each in (name, declared))
+                yield own, " is ", origin, STANDARDISED[suffix]
 
 
 def entry(result: Result) -> Entry:

@@ -13,7 +13,7 @@ from proofs_check.reports.quantifiers import Prose
 from proofs_check.results import VERDICTS, Report, Result
 from symbolic.language.latex.boxes import Box
 
-LINE_WIDTH = 44.0
+LINE_WIDTH = 48.0
 
 
 def page(report: Report) -> str:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from proofs_check import api, wording
+from proofs_check import api
 from proofs_check.claims.sources import BUNDLED, Source, load_scope
 from proofs_check.defaults import SUFFIX
 from proofs_check.reports.entries import Entry, Section, entry, identity_box, sections
@@ -68,7 +68,6 @@ def document(report: Report, fragment: bool = False) -> str:
         .render(
             sections=parts,
             citations=list(_citations(parts)),
-            totals=wording.totals(report),
             seed=report.seed,
         )
     )

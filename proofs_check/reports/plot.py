@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from numeric.precise import NoValue, evaluate
 from proofs_check.results import Result
 from symbolic.language.candidates import span
-from symbolic.language.judgement import Point, Value
+from symbolic.language.judgement import Function, Point, Value
 from symbolic.language.points import Space
 from symbolic.language.rational import approximate
 from symbolic.language.substitution import free_variables
@@ -26,6 +26,7 @@ from symbolic.language.tree import (
     Multiply,
     Node,
     Relation,
+    Sphere,
     Variable,
     difference,
     number,
@@ -33,7 +34,7 @@ from symbolic.language.tree import (
 
 INTEGER_POINTS = 13
 REAL_POINTS = 41
-MOST_AXES = 3
+MOST_AXES = 4
 BUDGET = 2e5
 INK = "#7a8290"
 
@@ -63,7 +64,7 @@ class Curves:
     @property
     def interest(self) -> tuple[bool, int]:
         """Best is a line along which the sides cross."""
-        return min(self.gaps) < 0 < max(self.gaps), len(set(self.gaps))
+        return min(self.gaps) < 0 < max(self.gaps), len({f"{gap:.9g}" for gap in self.gaps})
 
 
 def curves(result: Result) -> Curves | None:
@@ -96,15 +97,13 @@ def _axes(variable: Variable, witness: Point, space: Space) -> Iterator[Axis]:
         if origin is not None and within is not None and -1e15 < origin < 1e15:
             positions = _around(Fraction(origin), within.lower, within.upper, within.integer)
             found.append(axis(variable.name, float(origin), positions, number))
-    elif isinstance(value, tuple) and len(value) > 1:
+    if isinstance(value, tuple) and len(value) > 1:
         turns = [Fraction(step, 7) for step in range(-21, 22)]
         label = f"angle by which {variable.name} is turned in its first two coordinates"
         found.append(axis(label, 0, turns, lambda angle: _turned(value, angle)))
-    elif isinstance(value, tuple):
+    if not isinstance(value, Node) and not isinstance(variable.domain, Sphere):
         factors = [Fraction(step, 10) for step in range(-20, 21) if step]
-        found.append(
-            axis(f"factor on {variable.name}", 1, factors, lambda c: (Multiply((number(c), *value)),))
-        )
+        found.append(axis(f"factor on {variable.name}", 1, factors, lambda factor: _scaled(value, factor)))
     yield from (each for each in found if len(each.positions) > 1)
 
 
@@ -119,6 +118,12 @@ def _around(
     return sorted(
         {origin, *(start + (end - start) * step / (REAL_POINTS - 1) for step in range(REAL_POINTS))}
     )
+
+
+def _scaled(value: tuple[Node, ...] | Function, factor: Fraction) -> Value:
+    if isinstance(value, Function):
+        return Function(value.variable, Multiply((number(factor), value.body)))
+    return tuple(Multiply((number(factor), coordinate)) for coordinate in value)
 
 
 def _turned(vector: tuple[Node, ...], angle: Fraction) -> tuple[Node, ...]:
@@ -161,12 +166,15 @@ def svg(found: Curves) -> str:
     with rc_context(settings):
         figure = Figure(figsize=(8, 2.5), layout="constrained")
         sides, gap = figure.subplots(1, 2)
-        style = "o-" if found.axis.integer else "-"
+        style = "o-" if len(found.positions) <= INTEGER_POINTS else "-"
         sides.plot(found.positions, found.left, style, color="#2b7bd4", markersize=4, label="left side")
         sides.plot(
             found.positions, found.right, style + "-", color="#e08214", markersize=3, label="right side"
         )
         gap.plot(found.positions, found.gaps, style, color="#8a5cc9", markersize=4, label="left − right")
+        if (least := min(*found.left, *found.right)) > 0 and max(*found.left, *found.right) > 1e4 * least:
+            sides.set_yscale("log")
+            sides.yaxis.set_major_formatter("{x:g}")
         gap.axhline(0, color=INK, linewidth=0.6)
         for panel in (sides, gap):
             panel.axvline(found.axis.origin, color="#d23b3b", linestyle=":", label="witness")

@@ -1,5 +1,6 @@
 """Prints the written form as text that parses back to the same tree."""
 
+from decimal import Decimal
 from enum import IntEnum
 
 from symbolic.language.tree import (
@@ -57,7 +58,8 @@ def level(tree: Node) -> Level:
 def to_text(tree: Node) -> str:
     match tree:
         case Number(value, typed):
-            return typed or str(value).replace("/", " / ")
+            # Unlike an int, a Decimal of any length can be printed.
+            return typed or f"{Decimal(value.numerator)} / {Decimal(value.denominator)}".removesuffix(" / 1")
         case Name(name, primes):
             return name + "'" * primes
         case Call(function, arguments, primes):

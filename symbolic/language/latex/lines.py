@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from symbolic.language.latex.boxes import WIDE, Box, Run, glued
 
-LINE_WIDTH = 30.0
+# In estimated ems, which err on the wide side. The line of an article has 32.5 to 34.5.
+LINE_WIDTH = 33.0
 INDENT = 2.0
 _LINE_COST = 100
 

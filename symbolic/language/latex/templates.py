@@ -95,6 +95,9 @@ def _tokens(latex: str, parameters: Sequence[str]) -> Iterator[str | Slot]:
 
 
 def _word(font: str, word: str) -> str:
+    if (font, word) == (r"\mathbb", "1"):
+        # The blackboard font has no digits.
+        return r"\mathbf{1}"
     in_mathematics = not font.startswith(r"\text")
     if re.fullmatch(r"([A-Za-z0-9 .,()+*/-]|\\[_,])+", word) or (in_mathematics and word in known.GREEK):
         return f"{font}{{{word}}}"

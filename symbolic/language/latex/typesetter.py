@@ -22,6 +22,7 @@ from symbolic.language.latex.names import name_box
 from symbolic.language.latex.notation import Notation, Template, canonical
 from symbolic.language.latex.products import Products
 from symbolic.language.latex.templates import Group, Items, Slot, has_slot
+from symbolic.language.text import to_text
 from symbolic.language.tree import (
     Add,
     Asymptotic,
@@ -116,7 +117,7 @@ class _Typesetter:
             return self.box(Negative(number(-value)), style)
         if tree.text is None and value.denominator != 1:
             return self.box(quotient(number(value.numerator), number(value.denominator)), style)
-        digits, _, exponent = (tree.text or str(value)).lower().partition("e")
+        digits, _, exponent = to_text(tree).lower().partition("e")
         if not exponent:
             return spread(digits)
         power = scripted(text("10"), above=text(str(int(exponent))))

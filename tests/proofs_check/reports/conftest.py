@@ -7,6 +7,7 @@ import pytest
 
 from proofs_check.claims.building import claim_file
 from proofs_check.results import Report, Result
+from symbolic.language.judgement import Judgement
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +46,11 @@ def unjudged():
 
     def report(*tables, verdict="supported"):
         files = [claim_file(f"file{n}.claims.toml", table) for n, table in enumerate(tables)]
-        results = (Result(claim, verdict, True, {}) for file in files for claim in file.claims)
+        results = (
+            Result(claim, verdict, True, {"exact": Judgement("holds")})
+            for file in files
+            for claim in file.claims
+        )
         return Report(tuple(files), tuple(results))
 
     return report

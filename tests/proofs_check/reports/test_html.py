@@ -123,6 +123,12 @@ def test_a_plot_stays_in_the_domain_and_can_turn_a_vector():
     assert (min(found.left), max(found.left)) == pytest.approx((-1, 1), abs=0.02)
 
 
+def test_where_turning_changes_nothing_a_vector_or_a_function_is_scaled():
+    assert curves("norm(w) <= 1").axis.label == "factor on w"
+    found = curves("f(1)^2 <= f(1)")
+    assert (found.axis.label, min(found.gaps) < 0 < max(found.gaps)) == ("factor on f", True)
+
+
 def test_results_show_themselves_in_a_notebook_with_text_as_text(unjudged):
     report = unjudged({"claim": [{"id": MARKUP, "statement": "1 / 2 == 0.5"}]})
     derivation = proofs_check.derive("E(g^2) / k!", VARIABLES)

@@ -9,6 +9,7 @@ from symbolic.language.errors import InputError
 from symbolic.language.latex.typesetter import typeset
 from symbolic.language.scope import Scope
 from symbolic.language.text import to_text
+from symbolic.language.tree import number
 from symbolic.language.written import to_written
 from tests.strategies import SCOPE
 
@@ -62,6 +63,10 @@ def test_a_maximum_of_600_arguments_just_works():
     assert (
         rational.exact(Scope().expression(f"max{tuple(n * (601 - n) for n in range(600))}"), {}) == 300 * 301
     )
+
+
+def test_a_result_of_any_length_can_be_printed():
+    assert to_text(number(10**5000)) == typeset(number(10**5000)).latex == "1" + "0" * 5000
 
 
 def test_a_sum_of_600_terms_just_works():
