@@ -18,15 +18,18 @@ from symbolic.core.heads import (
     Floor,
     Gegenbauer,
     Hermite,
+    Integration,
     Relu,
     RGamma,
     Rising,
     Step,
+    Summation,
     Symbol,
     Zonal,
     depends,
 )
 from symbolic.core.stops import NONZERO, Stuck
+from symbolic.limits.binders import expand_binder
 from symbolic.limits.scales import X
 from symbolic.limits.series import BOUNDED, Arithmetic, Series, TooCoarse, constant
 from symbolic.polynomials import families
@@ -61,6 +64,8 @@ class Expander(Arithmetic):
             return self._product(expr.args)
         if expr.is_Pow:
             return self._power(expr.base, expr.exp)
+        if isinstance(expr, Summation | Integration):
+            return expand_binder(self, expr)
         if expr.func not in RULES:
             raise Stuck("no rule gives the asymptotics of this", expr)
         return RULES[expr.func](self, *expr.args)

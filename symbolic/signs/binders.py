@@ -11,7 +11,7 @@ from symbolic.algebra.definedness import require_defined
 from symbolic.algebra.fractions import expanded
 from symbolic.core.heads import Expr, Integration, NormalMean, Summation, Symbol
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition, Stop
-from symbolic.signs.goals import Goal, Plan, narrowed, substituted
+from symbolic.signs.goals import Goal, Plan, fresh, narrowed, substituted
 from symbolic.signs.polynomials import opaque_parts
 from symbolic.signs.terms import grouped
 
@@ -25,24 +25,26 @@ def by_terms(goal: Goal) -> Iterator[Plan]:
     rest = groups.pop(sp.S.One, sp.S.Zero)
     if not groups or not all(isinstance(each, _KINDS) for each in groups):
         return
+    if any(each.args[2:3] == (sp.oo,) or each.args[3:] == (-sp.oo,) for each in groups):
+        return
     if all(isinstance(each, Summation) for each in groups):
         yield from _sums(goal, groups, rest)
     elif not any(isinstance(each, Summation) for each in groups):
         yield from _integrals(goal, groups, rest)
 
 
-def _own(goal: Goal, **kind: bool) -> Symbol:
-    return sp.Symbol(f"s{len(goal.context.roles)} {len(goal.context.facts)}", **kind)
-
-
 def _sums(goal: Goal, groups: dict[Expr, Expr], rest: Expr) -> Iterator[Plan]:
     ranges = {binder.args[2:] for binder in groups}
     if len(ranges) > 1:
         return
-    ((lower, upper),), n = ranges, _own(goal, integer=True)
-    term = sp.Add(*(weight * binder.args[0].xreplace({binder.args[1]: n}) for binder, weight in groups.items()))
+    ((lower, upper),), n = ranges, fresh(goal.context, "n", integer=True)
+    term = sp.Add(
+        *(weight * binder.args[0].xreplace({binder.args[1]: n}) for binder, weight in groups.items())
+    )
     gaps = [gap for gap in (n - lower, upper - n) if not gap.has(sp.oo, -sp.oo)]
-    inside = Goal(term, False, narrowed(goal.context, *(Condition(gap, NONNEGATIVE) for gap in gaps), new=[n]))
+    inside = Goal(
+        term, False, narrowed(goal.context, *(Condition(gap, NONNEGATIVE) for gap in gaps), new=[n])
+    )
     yield Plan("a sum has the sign of its terms", (goal.about(rest), inside))
     if len(gaps) == 2:
         count = upper - lower + 1
@@ -60,14 +62,16 @@ def _sums(goal: Goal, groups: dict[Expr, Expr], rest: Expr) -> Iterator[Plan]:
 
 def _integrals(goal: Goal, groups: dict[Expr, Expr], rest: Expr) -> Iterator[Plan]:
     """Ranges of one kind are mapped onto one. The rest is spread over it by a density."""
-    s = _own(goal, real=True)
+    s = fresh(goal.context, "s", real=True)
     forms = [_standard(binder, s) for binder in groups]
     if len({ends for _, ends, _ in forms}) > 1:
         return
     (lower, upper), widths = forms[0][1], [goal.about(width, True) for _, _, width in forms]
     integrand = sp.Add(*(weight * body for weight, (body, _, _) in zip(groups.values(), forms, strict=True)))
     gaps = [gap for gap in (s - lower, upper - s) if not gap.has(sp.oo, -sp.oo)]
-    inside = Goal(integrand, False, narrowed(goal.context, *(Condition(gap, POSITIVE) for gap in gaps), new=[s]))
+    inside = Goal(
+        integrand, False, narrowed(goal.context, *(Condition(gap, POSITIVE) for gap in gaps), new=[s])
+    )
     rule = "an integral has the sign of its integrand"
     yield Plan(rule, (*widths, goal.about(rest), inside))
     for density in _densities(lower, upper, s) if rest != 0 else (sp.S.Zero,):
@@ -94,7 +98,11 @@ def _standard(binder: Expr, s: Symbol) -> tuple[Expr, tuple[Expr, Expr], Expr]:
     if lower == -sp.oo and upper == sp.oo:
         return body.xreplace({variable: s}), (lower, upper), sp.S.One
     if upper == sp.oo or lower == -sp.oo:
-        return body.xreplace({variable: lower + s if upper == sp.oo else upper - s}), (sp.S.Zero, sp.oo), sp.S.One
+        return (
+            body.xreplace({variable: lower + s if upper == sp.oo else upper - s}),
+            (sp.S.Zero, sp.oo),
+            sp.S.One,
+        )
     width = expanded(upper - lower)
     return width * body.xreplace({variable: lower + width * s}), (sp.S.Zero, sp.S.One), width
 

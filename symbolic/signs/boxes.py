@@ -92,7 +92,15 @@ def on_interval(expr: Expr, x: Symbol, ball: Ball) -> Ball:
 
 def _possible_signs(ball: Ball) -> Signs:
     sign = sign_of_ball(ball)
-    return frozenset({sign}) if sign is not None else NONNEGATIVE if ball >= 0 else NONPOSITIVE if ball <= 0 else ANY
+    return (
+        frozenset({sign})
+        if sign is not None
+        else NONNEGATIVE
+        if ball >= 0
+        else NONPOSITIVE
+        if ball <= 0
+        else ANY
+    )
 
 
 def is_excluded(goal: Goal, box: dict[Expr, Ball]) -> bool:
@@ -120,4 +128,4 @@ def by_boxes(goal: Goal) -> Iterator[Plan]:
             (lower, upper), middle = box[widest], balls[widest].mid()
             pending += [{**box, widest: (lower, middle)}, {**box, widest: (middle, upper)}]
     if not pending:
-        yield Plan("branch and bound with balls", cost=0)
+        yield Plan("branch and bound with balls")

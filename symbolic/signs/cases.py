@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import sympy as sp
 
 from symbolic.algebra.integers import residue_split
-from symbolic.core.heads import Delta, Floor, Inert, Relu, Step, outer_atoms
-from symbolic.core.stops import NONNEGATIVE, NONPOSITIVE, Condition, ResidueSplit, SignSplit, Split
+from symbolic.algebra.normal_form import normal
+from symbolic.core.heads import Delta, Expr, Floor, Relu, Step, outer_atoms
+from symbolic.core.stops import NONNEGATIVE, NONPOSITIVE, NONZERO, ZERO, Condition, Stop
 from symbolic.signs.goals import Goal, Plan, substituted
 from symbolic.signs.oracle import cases_of
 from symbolic.signs.polynomials import powers_of
 from symbolic.signs.queries import bounds, knows, oracle_of, signs
+from symbolic.signs.samples import sampled_signs
+from symbolic.signs.smoothness import require_value, unchecked_parts
 
 MAX_VALUES = 12
 MAX_MODULUS = 6
@@ -24,8 +28,7 @@ def by_equality(goal: Goal) -> Iterator[Plan]:
         lowers, uppers = bounds(symbol, goal.context)
         for end in {lower for lower, _ in lowers} & {upper for upper, _ in uppers}:
             if end.is_integer or not symbol.is_integer:
-                yield Plan(f"the value of {symbol.name}", (goal.at(symbol, end),), cost=0)
-                return
+                yield Plan(f"the value of {symbol.name}", (goal.at(symbol, end),), final=True)
 
 
 def by_values(goal: Goal) -> Iterator[Plan]:
@@ -37,31 +40,48 @@ def by_values(goal: Goal) -> Iterator[Plan]:
         if upper - lower < MAX_VALUES:
             values = map(sp.Integer, range(lower, sp.floor(upper) + 1))
             yield Plan(f"each value of {symbol.name}", tuple(goal.at(symbol, value) for value in values))
-        elif len(goal.symbols) > 1 or goal.expr.has(Inert):
+        elif len(goal.symbols) > 1 and 0 <= lower <= 2:
             others = goal.given(Condition(symbol - lower - 1, NONNEGATIVE))
-            yield Plan(f"the least {symbol.name}, and the others", (goal.at(symbol, lower), others), cost=3)
+            yield Plan(f"the least {symbol.name}, and the others", (others, goal.at(symbol, lower)))
 
 
-def cases(goal: Goal, split: Split) -> Iterator[Plan]:
-    """The cases that a rule has asked for."""
-    if not split.expr.free_symbols <= set(goal.context.roles):
-        return
-    if isinstance(split, SignSplit):
-        found = signs(split.expr, goal.context)
-        parts = [each for each in (found & split.condition.signs, found - split.condition.signs) if each]
-        if len(parts) > 1:
-            yield Plan("cases of a sign", tuple(goal.given(Condition(split.expr, each)) for each in parts))
-    elif isinstance(split, ResidueSplit) and split.modulus <= MAX_MODULUS:
-        values = (split.modulus * split.expr + rest for rest in range(split.modulus))
-        yield Plan("cases of a remainder", tuple(goal.at(split.expr, value) for value in values), cost=0)
+def by_symmetry(goal: Goal) -> Iterator[Plan]:
+    """If changing a sign, or swapping two symbols, leaves the goal as it is, one half of the domain will do."""
+    flips = [({a: -a}, a) for a in goal.symbols]
+    swaps = [({a: b, b: a}, a - b) for a, b in combinations(goal.symbols, 2) if a.is_integer == b.is_integer]
+    for move, gap in (*flips, *swaps):
+        if not signs(gap, goal.context) >= NONZERO:
+            continue
+        image = substituted(goal.expr, move)
+        facts = [Condition(substituted(fact.expr, move), fact.signs) for fact in goal.context.facts]
+        if (
+            all(knows(fact.expr, fact.signs, goal.context) for fact in facts)
+            and sampled_signs(image - goal.expr, goal.context) <= ZERO
+            and _is_defined_with(sp.Tuple(image, *(fact.expr for fact in facts)), goal)
+            and normal(image - goal.expr, goal.context) == 0
+        ):
+            yield Plan(
+                "by symmetry, on half of the domain", (goal.given(Condition(gap, NONNEGATIVE)),), final=True
+            )
+
+
+def _is_defined_with(image: Expr, goal: Goal) -> bool:
+    """Whether the image has a value wherever the goal has one."""
+    try:
+        require_value(image, goal.context)
+    except Stop:
+        return False
+    return all(goal.expr.has(part) for part in unchecked_parts(image))
 
 
 def by_remainders(goal: Goal) -> Iterator[Plan]:
     for part in outer_atoms(goal.expr, Floor, sp.Pow):
         ratio = part.args[0] if isinstance(part, Floor) else part.exp / 2 if part.base == -1 else None
-        if ratio is not None and (split := residue_split(ratio)):
-            yield from cases(goal, split)
-            return
+        if ratio is not None and (split := residue_split(ratio)) and split.modulus <= MAX_MODULUS:
+            values = (split.modulus * split.expr + rest for rest in range(split.modulus))
+            yield Plan(
+                "cases of a remainder", tuple(goal.at(split.expr, value) for value in values), final=True
+            )
 
 
 def by_pieces(goal: Goal) -> Iterator[Plan]:
@@ -69,14 +89,19 @@ def by_pieces(goal: Goal) -> Iterator[Plan]:
     pieces = outer_atoms(goal.expr, sp.Abs, Relu, Step, Delta)
     for piece in reversed(pieces):
         rest, *weights = powers_of(goal.expr, piece)
-        if isinstance(piece, sp.Abs | Relu) and len(weights) == 1 and knows(weights[0], NONPOSITIVE, goal.context):
+        if (
+            isinstance(piece, sp.Abs | Relu)
+            and len(weights) == 1
+            and knows(weights[0], NONPOSITIVE, goal.context)
+        ):
             both = tuple(goal.about(rest + weights[0] * value) for _, value in cases_of(piece))
-            yield Plan("both pieces of a function", both, cost=0)
-            break
+            yield Plan("both pieces of a function", both, final=True)
     if pieces:
         branches = (
-            goal.about(substituted(goal.expr, {pieces[0]: value})).given(Condition(when.expr, frozenset({sign})))
+            goal.about(substituted(goal.expr, {pieces[0]: value})).given(
+                Condition(when.expr, frozenset({sign}))
+            )
             for when, value in cases_of(pieces[0])
             for sign in sorted(when.signs & signs(when.expr, goal.context))
         )
-        yield Plan("the pieces of a function", tuple(branches), cost=0)
+        yield Plan("the pieces of a function", tuple(branches), final=True)

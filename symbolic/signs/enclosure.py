@@ -104,7 +104,12 @@ def _power(base: Ball, exponent: Ball | int) -> Ball:
     if isinstance(exponent, int) and exponent > 0 and base.contains(0):
         # arb's own power is nan on a ball centred at 0.
         return (base.lower() ** exponent).union(base.upper() ** exponent).union(arb(0))
-    if not isinstance(exponent, int) and base.contains(0) and exponent > 0 and not exponent.contains_integer():
+    if (
+        not isinstance(exponent, int)
+        and base.contains(0)
+        and exponent > 0
+        and not exponent.contains_integer()
+    ):
         return _monotone(lambda end: end**exponent if end > 0 else arb(0), base, 0)
     return base**exponent
 

@@ -9,11 +9,10 @@ import sympy as sp
 
 from symbolic.core.heads import Expr, Gegenbauer, Hermite, Zonal
 from symbolic.signs.goals import Goal, Plan
+from symbolic.signs.log_gammas import stirling_bound
 from symbolic.signs.polynomials import powers_of
 from symbolic.signs.queries import oracle_of
 from symbolic.signs.terms import functions_of
-
-_Z = sp.Dummy("z", real=True)
 
 
 class Envelope(NamedTuple):
@@ -23,18 +22,6 @@ class Envelope(NamedTuple):
     upper: Expr
     theorem: str
     given: tuple[Expr, ...] = ()
-
-
-def stirling_bound(atom: Expr, lower: bool, terms: int) -> Expr:
-    """Of log Γ or a derivative of it, at a positive argument, by this many Bernoulli terms or one more.
-
-    With n terms, (-1)^n times the remainder of Stirling's series is completely monotonic (Alzer, 1997).
-    """
-    order = int(atom.args[0]) + 1 if isinstance(atom, sp.polygamma) else 0
-    count = terms + (terms + order + lower + 1) % 2
-    series = (_Z - sp.S.Half) * sp.log(_Z) - _Z + sp.log(2 * sp.pi) / 2
-    series += sp.Add(*(sp.bernoulli(2 * n) / (2 * n * (2 * n - 1) * _Z ** (2 * n - 1)) for n in range(1, count + 1)))
-    return series.diff(_Z, order).xreplace({_Z: atom.args[-1]})
 
 
 def _sine(u: Expr) -> Iterator[Envelope]:
@@ -106,5 +93,12 @@ def by_envelopes(goal: Goal) -> Iterator[Plan]:
                 ends = (None, upper**2 if upper is not None and lower == -upper else None)
             for side, end in zip((1, -1), ends, strict=True):
                 if end is not None:
-                    needs = (*(goal.about(each, True) for each in given), goal.about(side * weights[-1], False))
-                    yield Plan("a function is replaced by its bound", (*needs, goal.about(rest + weights[-1] * end)), theorem or None)
+                    needs = (
+                        *(goal.about(each, True) for each in given),
+                        goal.about(side * weights[-1], False),
+                    )
+                    yield Plan(
+                        "a function is replaced by its bound",
+                        (*needs, goal.about(rest + weights[-1] * end)),
+                        theorem or None,
+                    )

@@ -7,27 +7,12 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symbolic.algebra.fractions import factor_list, factored
-from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, Inert, depends
-from symbolic.core.stops import NONZERO, POSITIVE, Condition
+from symbolic.core.stops import NONZERO, Condition
 from symbolic.signs.goals import Goal, Plan
-from symbolic.signs.polynomials import opaque_parts, power_signs, powers_of
-from symbolic.signs.queries import knows, signs
-from symbolic.signs.terms import functions_of, grouped
-
-
-def tidied(goal: Goal) -> Goal:
-    """The normal form, without the factors that have one strict sign."""
-    constant, factors = factor_list(normal(goal.expr, goal.context))
-    sign, kept = sp.sign(constant), []
-    for factor, power in factors:
-        known = power_signs(signs(factor, goal.context), power)
-        if len(known) == 1:
-            sign *= min(known)
-        else:
-            # A divisor's sign is that of its reciprocal, but it must stay undefined at its zeros.
-            kept.append(factor ** (power if power < 0 else 2 - power % 2))
-    return Goal(sign * sp.Mul(*kept), goal.strict, goal.context, goal.expr)
+from symbolic.signs.polynomials import opaque_parts, powers_of
+from symbolic.signs.queries import knows
+from symbolic.signs.terms import functions_of, grouped, logarithm
 
 
 def by_factors(goal: Goal) -> Iterator[Plan]:
@@ -51,7 +36,9 @@ def by_factors(goal: Goal) -> Iterator[Plan]:
         else:
             unsigned.append(factor**power)
     if len(unsigned) < len(factors):
-        yield Plan("signs of the factors", (*needs, goal.about(constant * sp.Mul(*unsigned))), cost=0)
+        rest = goal.about(constant * sp.Mul(*unsigned))
+        final = len(unsigned) < 2 and rest.plausible and all(each.evident for each in needs)
+        yield Plan("signs of the factors", (*needs, rest), final=final)
 
 
 def _is_plain(factor: Expr) -> bool:
@@ -68,7 +55,7 @@ def by_logarithms(goal: Goal) -> Iterator[Plan]:
     for (first, a), (second, b) in (terms, terms[::-1]):
         needs = tuple(goal.about(each, True) for each in (first, second, a, -b))
         if all(each.plausible for each in needs):
-            gap = _logarithm(first * a, goal) - _logarithm(-second * b, goal)
+            gap = logarithm(first * a, goal.context) - logarithm(-second * b, goal.context)
             yield Plan("logarithms of both sides", (goal.about(gap), *needs))
 
 
@@ -76,25 +63,11 @@ def _is_product_like(part: Expr) -> bool:
     return bool(isinstance(part, sp.gamma | sp.exp) or part.is_Pow)
 
 
-def _logarithm(product: Expr, goal: Goal) -> Expr:
-    """Of a positive product."""
-    terms, rest = [], sp.S.One
-    for factor in sp.Mul.make_args(product):
-        base, power = factor.as_base_exp()
-        if isinstance(base, sp.gamma) and knows(base.args[0], POSITIVE, goal.context):
-            terms.append(power * sp.loggamma(*base.args))
-        elif knows(base, POSITIVE, goal.context):
-            terms.append(power * (_logarithm(base, goal) if base != factor else sp.log(base)))
-        else:
-            rest *= factor
-    return sp.Add(*terms, sp.log(rest))
-
-
 def by_squaring(goal: Goal) -> Iterator[Plan]:
     """a + b >= 0 where a >= 0 and a² >= b², which removes a root."""
     for root in functions_of(goal.expr, *goal.symbols):
         coefficients = powers_of(goal.expr, root)
-        if root.is_Pow and root.exp == sp.S.Half and len(coefficients) == 2 and goal.expr.is_Add:
+        if root.is_Pow and root.exp == sp.S.Half and len(coefficients) == 2 and not goal.expr.has(Inert):
             terms = coefficients[0], coefficients[1] * root
             for a, b in (terms, terms[::-1]):
                 yield Plan("squares of both sides", (goal.about(a, False), goal.about(a**2 - b**2)))
@@ -116,4 +89,6 @@ def by_means(goal: Goal) -> Iterator[Plan]:
     if all(weight > 0 for weight in weights.values()):
         power = 2 * sp.ilcm(1, *(weight.q for weight in weights.values()))
         mean = sp.Mul(*((term / weight) ** (weight * power) for term, weight in weights.items()))
-        yield Plan("arithmetic and geometric means", (goal.about(mean - below[0] ** power),), "the AM-GM inequality")
+        yield Plan(
+            "arithmetic and geometric means", (goal.about(mean - below[0] ** power),), "the AM-GM inequality"
+        )

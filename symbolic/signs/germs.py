@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import comb
 from typing import NamedTuple
 
 import flint
 import sympy as sp
 
-from symbolic.algebra.fractions import expanded, factor_list
+from symbolic.algebra.fractions import expanded, factor_list, factored
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Symbol, depends
@@ -17,16 +17,16 @@ from symbolic.core.stops import Divergent, Stuck
 from symbolic.limits.limit import eventual_sign, limit
 from symbolic.signs.boxes import PRECISION, on_interval
 from symbolic.signs.enclosure import constant_sign, enclose, sign_at, sign_of_ball
-from symbolic.signs.envelopes import stirling_bound
-from symbolic.signs.goals import substituted
+from symbolic.signs.goals import size, spend, substituted
+from symbolic.signs.log_gammas import gamma_step, stirling_bound
 from symbolic.signs.polynomials import powers_of
 from symbolic.signs.queries import signs
 from symbolic.signs.smoothness import slope, smoothness
-from symbolic.signs.terms import functions_of, grouped, simplifying_divisor
+from symbolic.signs.terms import divided, functions_of, grouped, logarithm, simplifying_divisor
 
 MAX_LEVEL = 240
-MAX_STEPS = 150
-MAX_SIZE = 2_500
+STEP_COST = 20
+MAX_WORK = 4_000
 
 
 class Germ(NamedTuple):
@@ -41,10 +41,10 @@ class End:
 
     def __init__(self, x: Symbol, target: Expr, side: int, first: int, context: Context) -> None:
         self.x, self.target, self.side, self.first = x, target, side, first
-        self._records = context.records
+        self._search = context
         self._contexts: dict[int, Context] = {}
         self._germs: dict[Expr, Germ] = {}
-        self._steps = 0
+        self._work = 0
 
     def point(self, level: int) -> Expr:
         distance = sp.Integer(2) ** level
@@ -53,25 +53,32 @@ class End:
     def _near(self, level: int) -> Context:
         if level not in self._contexts:
             ends = (self.target, self.point(level))[:: self.side]
-            self._contexts[level] = Context(records=self._records).declaring(self.x, "free", *ends, strict=True)
+            self._contexts[level] = Context(records=self._search.records).declaring(
+                self.x, "free", *ends, strict=True
+            )
         return self._contexts[level]
 
     def germ(self, f: Expr) -> Germ:
         if not depends(f, self.x):
             return Germ(self._sign(f), self.first)
         if f not in self._germs:
-            self._steps += 1
-            if self._steps > MAX_STEPS or sp.count_ops(f) > MAX_SIZE:
+            self._work += (work := size(f) + STEP_COST)
+            spend(self._search, work)
+            if self._work > MAX_WORK:
                 raise Stuck("the derivatives do not settle the sign", f)
-            level = self.first
-            for condition in smoothness(f, self.x):
-                sign, reach = self.germ(condition.expr)
-                if sign not in condition.signs:
-                    raise Stuck("this is not smooth near an end", f)
-                level = max(level, reach)
+            level = self._smooth_from(f)
             sign, reach = self._smooth(f, level)
             self._germs[f] = Germ(sign, max(level, reach))
         return self._germs[f]
+
+    def _smooth_from(self, f: Expr) -> int:
+        level = self.first
+        for condition in smoothness(f, self.x):
+            sign, reach = self.germ(condition.expr)
+            if sign not in condition.signs:
+                raise Stuck("this is not smooth near an end", f)
+            level = max(level, reach)
+        return level
 
     def _sign(self, constant: Expr) -> int:
         sign = constant_sign(constant)
@@ -85,13 +92,30 @@ class End:
         context = self._near(level)
         if not f.is_Add and len(known := signs(f, context)) == 1:
             return Germ(min(known), level)
-        constant, factors = factor_list(normal(f.replace(sp.tanh, lambda u: 1 - 2 / (sp.exp(2 * u) + 1)), context))
+        f = normal(f.replace(sp.tanh, lambda u: 1 - 2 / (sp.exp(2 * u) + 1)), context)
+        constant, factors = factor_list(self._without_poles(f))
         sign = self._sign(constant)
         for factor, power in factors:
+            level = max(level, self._smooth_from(factor))
             known = signs(factor, context) if not factor.is_Add else ()
             found = Germ(min(known), level) if len(known) == 1 else self._irreducible(factor, level)
             sign, level = sign * found.sign ** abs(power), max(level, found.level)
         return Germ(sign, level)
+
+    def _without_poles(self, f: Expr) -> Expr:
+        """Γ(u) = Γ(u + 1) / u and its kin, where u tends to 0."""
+        poles = [
+            part
+            for part in functions_of(f, self.x)
+            if isinstance(part, sp.gamma | sp.loggamma | sp.polygamma)
+            and self.target.is_finite
+            and sign_at(part.args[-1], {self.x: self.target}) == 0
+        ]
+        for part in poles:
+            *order, u = part.args
+            raised = part.func(*order, u + 1)
+            f = f.xreplace({part: raised / u if isinstance(part, sp.gamma) else raised - gamma_step(part, u)})
+        return f
 
     def _by_continuity(self, f: Expr, level: int) -> Germ | None:
         """Where the value at a finite target is not 0, balls find the stretch."""
@@ -111,7 +135,32 @@ class End:
             return self._by_continuity(f, level) or self._by_slope(f, level)
         if not functions_of(f, self.x):
             return self._polynomial(powers_of(f, self.x), level)
-        return self._by_envelopes(f, level) or self._by_dominance(f, level) or self._by_slope(f, level)
+        rules = self._by_logarithms, self._by_envelopes, self._by_squares, self._by_dominance
+        return next(filter(None, (rule(f, level) for rule in rules)), None) or self._by_slope(f, level)
+
+    def _by_comparison(self, a: Expr, b: Expr, excess: Callable[[Expr, Expr], Expr]) -> Germ:
+        """Of a + b. For positive arguments, excess(u, v) has the sign of u - v."""
+        first, second = self.germ(a), self.germ(b)
+        level = max(first.level, second.level)
+        if first.sign * second.sign >= 0:
+            return Germ(first.sign or second.sign, level)
+        found = self.germ(excess(first.sign * a, second.sign * b))
+        return Germ(first.sign * found.sign, max(level, found.level))
+
+    def _by_logarithms(self, f: Expr, level: int) -> Germ | None:
+        gammas = [part for part in functions_of(f, self.x) if isinstance(part, sp.gamma)]
+        terms = [factored(weight) * each for each, weight in grouped(f, gammas.__contains__).items()]
+        if len(terms) != 2:
+            return None
+        near = self._near(level)
+        return self._by_comparison(terms[0], terms[1], lambda u, v: logarithm(u, near) - logarithm(v, near))
+
+    def _by_squares(self, f: Expr, level: int) -> Germ | None:
+        roots = functions_of(f, self.x)
+        if not all(part.is_Pow and part.exp.is_Rational and part.exp.q == 2 for part in roots):
+            return None
+        rest = grouped(f, lambda part: part in roots and part.base == roots[0].base).get(sp.S.One)
+        return None if rest is None else self._by_comparison(rest, f - rest, lambda u, v: u**2 - v**2)
 
     def _polynomial(self, coefficients: tuple[Expr, ...], level: int) -> Germ:
         """A polynomial keeps the sign that all its Taylor coefficients at a point have, beyond that point."""
@@ -135,9 +184,10 @@ class End:
         scale = self.germ(divisor)
         if not scale.sign:
             raise Stuck("a coefficient vanishes in disguise", divisor)
-        quotient = f / divisor
+        quotient = divided(f, divisor, self.x, self._near(max(level, scale.level)))
+        level = max(level, scale.level, self._smooth_from(quotient))
         rise = self.germ(slope(quotient, self.x))
-        level = max(level, scale.level, rise.level)
+        level = max(level, rise.level)
         away, final = rise.sign * self.side, self._final_sign(quotient, level)
         if final * away >= 0:
             return Germ(scale.sign * (final or away), level)
@@ -166,15 +216,20 @@ class End:
     def _by_envelopes(self, f: Expr, level: int) -> Germ | None:
         """Waves lie between -1 and 1, and log Γ and its derivatives between partial sums of Stirling's series."""
         kinds = sp.sin | sp.cos | sp.loggamma | sp.polygamma
-        atoms = [part for part in functions_of(f, self.x) if isinstance(part, kinds) and self._grows(part.args[-1])]
+        atoms = [
+            part for part in functions_of(f, self.x) if isinstance(part, kinds) and self._grows(part.args[-1])
+        ]
         if not atoms:
             return None
         sign = eventual_sign(f, self.x, self.target, self._near(level))
         groups = grouped(f, atoms.__contains__)
         weights = {monomial: self.germ(weight) for monomial, weight in groups.items() if monomial != 1}
         level = max(level, *(weight.level for weight in weights.values()))
-        for terms in (1, 3, 7):
-            ends = {monomial: _bound(monomial, weight.sign * sign > 0, terms) for monomial, weight in weights.items()}
+        for terms in (0, 1, 2, 4, 8):
+            ends = {
+                monomial: _bound(monomial, weight.sign * sign > 0, terms)
+                for monomial, weight in weights.items()
+            }
             envelope = sp.Add(*(weight * ends.get(monomial, 1) for monomial, weight in groups.items()))
             if eventual_sign(envelope, self.x, self.target, self._near(level)) == sign != 0:
                 found = self.germ(envelope)
@@ -207,13 +262,17 @@ class End:
             if isinstance(part, sp.erf) and (side := sign_at(part.args[0], {self.x: self.point(64)})):
                 tails[part] = side * (1 - sp.erfc(side * part.args[0]))
         f = expanded(f.xreplace(tails))
-        return (weight * monomial for monomial, weight in grouped(f, functions_of(f, self.x).__contains__).items())
+        return (
+            weight * monomial for monomial, weight in grouped(f, functions_of(f, self.x).__contains__).items()
+        )
 
 
 def _bound(monomial: Expr, lower: bool, terms: int) -> Expr:
     if isinstance(monomial, sp.loggamma | sp.polygamma):
         return stirling_bound(monomial, lower, terms)
     factors = [factor.as_base_exp() for factor in sp.Mul.make_args(monomial)]
-    if not all(isinstance(base, sp.sin | sp.cos) and power.is_Integer and power > 0 for base, power in factors):
+    if not all(
+        isinstance(base, sp.sin | sp.cos) and power.is_Integer and power > 0 for base, power in factors
+    ):
         raise Stuck("no bound is known for this", monomial)
     return sp.Integer(-any(power % 2 for _, power in factors) if lower else 1)

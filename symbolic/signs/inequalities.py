@@ -3,39 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from copy import copy
+from contextlib import suppress
 from dataclasses import replace
-from itertools import tee
 
 import sympy as sp
 
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context, Record
 from symbolic.core.heads import Cosine, Expr, Length, outer_atoms
-from symbolic.core.stops import NONNEGATIVE, POSITIVE, ZERO, Condition, Split, Stuck
+from symbolic.core.stops import NONNEGATIVE, POSITIVE, ZERO, Condition, Stop, Stuck
 from symbolic.signs import binders, boxes, cases, envelopes, factors, induction, monotone, univariate
-from symbolic.signs.goals import Goal, Plan, region
-from symbolic.signs.lines import lines
+from symbolic.signs.goals import Exhausted, Goal, Hopeless, Plan, first_region
+from symbolic.signs.lines import forms, lines
 from symbolic.signs.queries import knows
+from symbolic.signs.search import Search
 
-DEPTHS = (1, 2, 3, 5, 8)
-MAX_GOALS = 150
-MAX_NESTING = 40
+BUDGET = 12_000
 
-Proof = list[Record]
+_FIRST_RULES = (
+    cases.by_equality,
+    factors.by_factors,
+    cases.by_symmetry,
+    cases.by_remainders,
+    cases.by_pieces,
+    univariate.by_germs_and_balls,
+    factors.by_logarithms,
+    factors.by_means,
+    binders.by_terms,
+    induction.by_invariant,
+    boxes.by_boxes,
+)
+_LAST_RULES = (factors.by_squaring, envelopes.by_envelopes, cases.by_values)
 
 
 def prove_sign(condition: Condition, context: Context) -> None:
     """Shows that the expression has one of the signs wherever it is defined in the context, or raises Stuck."""
     expr, wanted = condition.expr, condition.signs
-    if knows(expr, wanted, context) or (ZERO <= wanted and normal(expr, context) == 0):
+    if knows(expr, wanted, context) or (wanted >= ZERO and normal(expr, context) == 0):
         return
     stated = _stated(expr, context)
     for side in sorted(wanted - ZERO):
         goal = stated.about(side * stated.expr, strict=0 not in wanted)
-        search = _Search()
-        for depth in DEPTHS:
-            if (proof := search.prove(goal, depth)) is not None:
+        with suppress(Exhausted):
+            if (proof := Search(_plans).prove(goal)) is not None:
                 context.records.extend(dict.fromkeys(proof))
                 return
     raise Stuck("no rule gives the sign of this", expr)
@@ -48,100 +58,51 @@ def _stated(expr: Expr, context: Context) -> Goal:
     names = {}
     for atom in outer_atoms(sp.Tuple(expr, *(fact.expr for fact in facts)), Length, Cosine):
         names[atom] = name = sp.Dummy("length" if isinstance(atom, Length) else "cosine", real=True)
-        gaps = [(name, POSITIVE)] if isinstance(atom, Length) else [(1 + name, NONNEGATIVE), (1 - name, NONNEGATIVE)]
+        gaps = (
+            [(name, POSITIVE)]
+            if isinstance(atom, Length)
+            else [(1 + name, NONNEGATIVE), (1 - name, NONNEGATIVE)]
+        )
         facts = [*(Condition(*gap) for gap in gaps), *facts]
     expr, facts = expr.xreplace(names), [replace(fact, expr=fact.expr.xreplace(names)) for fact in facts]
     used = set(expr.free_symbols)
     for _ in facts:
         used.update(*(fact.expr.free_symbols for fact in facts if fact.expr.free_symbols & used))
-    symbols = [each for each in dict.fromkeys([*context.roles, *names.values(), *sp.ordered(used)]) if each in used]
-    root = Context()
-    root.memo["regions"] = {}
-    return Goal(expr, False, region(root, symbols, (fact for fact in facts if fact.expr.free_symbols & used)))
+    symbols = [
+        each for each in dict.fromkeys([*context.roles, *names.values(), *sp.ordered(used)]) if each in used
+    ]
+    facts = [fact for fact in facts if fact.expr.free_symbols & used]
+    return Goal(expr, False, first_region(symbols, facts, BUDGET))
 
 
-class _Search:
-    """Depth first. A goal's plans are made once, when they are first needed."""
-
-    def __init__(self) -> None:
-        self._goals: dict[Goal, Goal] = {}
-        self._plans: dict[Goal, Iterator[tuple[Plan, Proof]]] = {}
-        self._proofs: dict[Goal, Proof] = {}
-        self._failed: dict[Goal, int] = {}
-        self._open: set[Goal] = set()
-
-    def prove(self, goal: Goal, depth: int) -> Proof | None:
-        goal = self._goals.setdefault(goal, goal)
-        if goal in self._proofs:
-            return self._proofs[goal]
-        if self._failed.get(goal, -1) >= depth or goal in self._open or len(self._open) > MAX_NESTING:
-            return None
-        if not goal.plausible:
-            return None
-        if goal.evident:
-            return []
-        if goal not in self._plans:
-            if len(self._plans) >= MAX_GOALS:
-                return None
-            self._plans[goal] = tee(_plans(goal), 1)[0]
-        self._open.add(goal)
-        for plan, cited in copy(self._plans[goal]):
-            if plan.cost > 0 == depth:
-                break
-            if plan.cost <= depth and (proof := self._follow(plan, depth - plan.cost)) is not None:
-                self._proofs[goal] = [Record(plan.rule, theorem=plan.theorem), *cited, *proof]
-                break
-        self._open.remove(goal)
-        self._failed[goal] = depth
-        return self._proofs.get(goal)
-
-    def _follow(self, plan: Plan, depth: int) -> Proof | None:
-        if not all(self._goals.setdefault(goal, goal).plausible for goal in plan.goals):
-            return None
-        steps: Proof = []
-        for goal in plan.goals:
-            if (proof := self.prove(goal, depth)) is None:
-                return None
-            steps += proof
-        return steps
-
-
-def _plans(goal: Goal) -> Iterator[tuple[Plan, Proof]]:
-    """Each with the theorems that were used in making it."""
-    records = goal.context.records
-    try:
-        goal = factors.tidied(goal)
-    except (Stuck, Split):
-        return
+def _plans(goal: Goal) -> Iterator[Plan]:
+    """Those whose goals are all plausible, each with the theorems that went into making it."""
+    goal, records = goal.tidy, goal.context.records
     if goal.evident:
-        yield Plan("the signs of the factors of the normal form", cost=0), []
-        return
-    splits: list[Split] = []
+        yield Plan("signs of the factors of the normal form")
     for rule in _rules(goal):
-        cited: Proof = []
+        cited: list[Record] = []
         try:
-            while True:
+            length = len(records)
+            for plan in rule:
+                cited += [
+                    Record(each.rule, theorem=each.theorem) for each in records[length:] if each.theorem
+                ]
+                if all(each.plausible for each in plan.goals):
+                    yield replace(plan, cited=tuple(cited))
+                if plan.final:
+                    return
                 length = len(records)
-                if (plan := next(rule, None)) is None:
-                    break
-                cited += [Record(each.rule, theorem=each.theorem) for each in records[length:] if each.theorem]
-                yield plan, cited
-        except Split as split:
-            splits.append(split)
-        except Stuck:
+        except Hopeless:
+            return
+        except Stop:
             continue
-    for split in splits[:2]:
-        yield from ((plan, []) for plan in cases.cases(goal, split))
 
 
 def _rules(goal: Goal) -> Iterator[Iterator[Plan]]:
     """The cheap and the decisive come first."""
-    yield from (rule(goal) for rule in (cases.by_equality, factors.by_factors, cases.by_remainders, cases.by_pieces))
-    yield from (rule(goal) for rule in (univariate.by_germs_and_balls, boxes.by_boxes))
-    yield from (rule(goal) for rule in (factors.by_logarithms, factors.by_means, binders.by_terms, induction.by_invariant))
-    moves = [line for symbol in goal.symbols for line in lines(goal, symbol)]
-    shapes = [(line, form) for line in moves for form in monotone.forms(goal, line.symbol)]
-    yield from (monotone.by_slope(line, form) for line, form in shapes)
-    yield from (induction.by_steps(line, form[0]) for line, form in shapes if form[1] == 1)
-    yield from (monotone.by_turning_points(line, form) for line, form in shapes)
-    yield from (rule(goal) for rule in (factors.by_squaring, envelopes.by_envelopes, cases.by_values))
+    yield from (rule(goal) for rule in _FIRST_RULES)
+    shapes = [(line, form) for x in goal.symbols for line in lines(goal, x) for form in forms(goal, x)]
+    for move in (monotone.by_slope, induction.by_steps, monotone.by_turning_points):
+        yield from (move(line, form) for line, form in shapes)
+    yield from (rule(goal) for rule in _LAST_RULES)

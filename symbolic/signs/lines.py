@@ -3,19 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import sympy as sp
 
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, Symbol, depends
-from symbolic.core.stops import NONNEGATIVE, Condition, Divergent, Stuck
+from symbolic.core.heads import Expr, Summation, Symbol, depends
+from symbolic.core.stops import NONNEGATIVE, Condition, Divergent, SignSplit, Stop, Stuck
 from symbolic.limits.limit import limit
-from symbolic.signs.goals import Goal, narrowed, region, relation
-from symbolic.signs.queries import bounds, knows
+from symbolic.signs.goals import Goal, fresh, narrowed, region, relation, size, spend
+from symbolic.signs.queries import bounds, contradictory, knows, signs
 from symbolic.signs.ranges import Bound
+from symbolic.signs.terms import divided, simplifying_divisor
+
+MAX_SPLITS = 3
+LIMIT_COST = 3
+
+
+class Form(NamedTuple):
+    """The goal's expression has the sign of f * divisor, wherever the divisor is not 0."""
+
+    f: Expr
+    divisor: Expr = sp.S.One
 
 
 @dataclass(frozen=True)
@@ -41,8 +54,7 @@ class Line:
     @cached_property
     def x(self) -> Symbol:
         """The symbol, or a real one in its place."""
-        name = f"{self.symbol.name} {getattr(self.symbol, 'dummy_index', 0)}"
-        return sp.Symbol(name, real=True) if self.symbol.is_integer else self.symbol
+        return fresh(self.outer, self.symbol.name, real=True) if self.symbol.is_integer else self.symbol
 
     @cached_property
     def inside(self) -> Context:
@@ -56,7 +68,9 @@ def _is_finite(end: Bound) -> bool:
 def lines(goal: Goal, symbol: Symbol) -> Iterator[Line]:
     others = [each for each in goal.context.roles if each != symbol]
     innermost = region(goal.context, [*others, symbol], goal.context.facts)
-    lowers, uppers = ([end for end in side if not depends(end.expr, symbol)] for side in bounds(symbol, innermost))
+    lowers, uppers = (
+        [end for end in side if not depends(end.expr, symbol)] for side in bounds(symbol, innermost)
+    )
     facts = [fact for fact in goal.context.facts if not depends(fact.expr, symbol)]
     for lower, upper in product(lowers, uppers):
         if not (gap := upper.expr - lower.expr).is_number:
@@ -69,18 +83,63 @@ def lines(goal: Goal, symbol: Symbol) -> Iterator[Line]:
 
 def _tightest(ends: list[Bound], side: int, context: Context) -> list[Bound]:
     kept: list[Bound] = []
-    for end in sorted(reversed(ends), key=lambda end: not end.strict):
+    for end in sorted(ends, key=lambda end: not end.strict):
         if not any(knows(side * (other.expr - end.expr), NONNEGATIVE, context) for other in kept):
-            kept = [other for other in kept if not knows(side * (end.expr - other.expr), NONNEGATIVE, context)]
+            kept = [
+                other for other in kept if not knows(side * (end.expr - other.expr), NONNEGATIVE, context)
+            ]
             kept.append(end)
     return kept or [Bound(-side * sp.oo, True)]
 
 
-def limit_or_sign(expr: Expr, symbol: Symbol, target: Expr, context: Context) -> Expr:
-    """The limit, with 1 for oo and -1 for -oo."""
+def forms(goal: Goal, symbol: Symbol) -> list[Form]:
+    """As it arose, tidy, and divided so that a derivative or a difference is simpler."""
+    found = (
+        []
+        if goal.expr.has(Summation)
+        else [Form(each) for each in (goal.written, goal.expr) if each is not None]
+    )
+    divisor = simplifying_divisor(goal.expr, symbol)
+    if not depends(divisor, symbol):
+        return list(dict.fromkeys([*found, Form(goal.expr)]))
+    for scale in (divisor, -divisor):
+        if goal.about(scale, True).plausible:
+            with suppress(Stop):
+                found.append(Form(divided(goal.expr, scale, symbol, goal.context), scale))
+    return list(dict.fromkeys(found))
+
+
+def limit_goals(goal: Goal, symbol: Symbol, target: Expr, splits: int = MAX_SPLITS) -> list[Goal]:
+    """That the limit of the goal's expression has its sign, in each case of the other symbols that it needs."""
+    context = goal.context
+    if contradictory(context):
+        return []
+    spend(context, LIMIT_COST * size(goal.expr))
     try:
-        return limit(expr, symbol, target, context)
+        value = limit(goal.expr, symbol, target, context)
     except Divergent as divergence:
         if not divergence.direction:
-            raise Stuck("there is no limit at this end", expr) from None
-        return sp.Integer(divergence.direction)
+            raise Stuck("there is no limit at this end", goal.expr) from None
+        value = sp.Integer(divergence.direction)
+    except SignSplit as split:
+        if not splits or not split.expr.free_symbols <= set(context.roles) - {symbol}:
+            raise Stuck("a limit has too many cases", goal.expr) from None
+        cases = _cases(goal, target, split.expr)
+        return [each for case, end in cases for each in limit_goals(case, symbol, end, splits - 1)]
+    facts = (fact for fact in context.facts if not depends(fact.expr, symbol))
+    return [
+        Goal(value, goal.strict, region(context, (each for each in context.roles if each != symbol), facts))
+    ]
+
+
+def _cases(goal: Goal, target: Expr, gap: Expr) -> Iterator[tuple[Goal, Expr]]:
+    """By the sign of the gap. Where it is 0 and that fixes a symbol, the value is put in."""
+    core = gap.as_coeff_Mul()[1]
+    core = core.args[0] - 1 if isinstance(core, sp.log) else core
+    rest, symbol = core.as_coeff_Add()
+    scale, symbol = symbol.as_coeff_Mul()
+    for sign in sorted(signs(core, goal.context)):
+        if sign == 0 and symbol.is_Symbol:
+            yield goal.at(symbol, -rest / scale), target.xreplace({symbol: -rest / scale})
+        else:
+            yield goal.given(Condition(core, frozenset({sign}))), target

@@ -12,63 +12,56 @@ from symbolic.algebra.fractions import factor_list
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, Symbol, depends
 from symbolic.core.stops import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Condition, Stop
-from symbolic.signs.factors import tidied
 from symbolic.signs.goals import Goal, Plan, substituted
-from symbolic.signs.lines import Line, limit_or_sign
+from symbolic.signs.lines import Form, Line, limit_goals
 from symbolic.signs.polynomials import opaque_parts, powers_of
 from symbolic.signs.queries import knows
+from symbolic.signs.ranges import Bound
 from symbolic.signs.smoothness import slope, smoothness
-from symbolic.signs.terms import simplifying_divisor
 
 
-def forms(goal: Goal, symbol: Symbol) -> list[tuple[Expr, Expr]]:
-    """Pairs (f, divisor): the goal holds if the divisor is positive and f / divisor has the wanted sign."""
-    found = [(each, sp.S.One) for each in (goal.written, goal.expr) if each is not None]
-    divisor = simplifying_divisor(goal.expr, symbol)
-    if depends(divisor, symbol):
-        found += [(goal.expr, side * divisor) for side in (1, -1) if goal.about(side * divisor, True).plausible]
-    return list(dict.fromkeys(found))
-
-
-def by_slope(line: Line, form: tuple[Expr, Expr]) -> Iterator[Plan]:
+def by_slope(line: Line, form: Form) -> Iterator[Plan]:
     """A smooth function that rises, falls, or rises and then falls, stays above the least of its end values.
 
     Inside, it stays strictly above it if the slope is not 0, or strictly decreases.
     """
     goal, x = line.goal, line.x
-    expr, divisor = (each.xreplace({line.symbol: x}) for each in form)
-    f, inside = expr / divisor, Goal(sp.S.One, True, line.inside)
-    # Both parts, because SymPy may have cancelled between them.
-    needs = [*_smooth(expr, x, inside), *_smooth(divisor, x, inside), inside.about(divisor)]
+    f, divisor = (each.xreplace({line.symbol: x}) for each in form)
+    inside = Goal(divisor, True, line.inside)
+    needs = [inside, *_smooth(f, x, inside)]
     if not all(each.plausible for each in needs):
         return
-    rate = slope(f, x)
-    for rule, sides, shape in _shapes(inside.about(rate, False), x):
-        if all(each.plausible for each in shape):
-            ends = [_end_value(f, line, side) for side in sides]
-            for firm in (False, True)[: 1 + goal.strict]:
-                anchors = [Goal(end, goal.strict and not firm, line.outer) for end in ends]
-                closed = [end.expr for end in (line.lower, line.upper) if not end.strict]
-                edges = [_edge(line, end, f if divisor == 1 else None) for end in closed]
-                shape[-1] = shape[-1].about(shape[-1].expr, firm)
-                yield Plan(f"{rule} in {line.symbol.name}", (*anchors, *shape, *needs, *filter(None, edges)))
-
-
-def _shapes(rate: Goal, x: Symbol) -> Iterator[tuple[str, tuple[int, ...], list[Goal]]]:
-    yield "increasing", (1,), [rate]
-    yield "decreasing", (-1,), [rate.about(-rate.expr)]
-    if rate.plausible or rate.about(-rate.expr).plausible:
+    for rule, ends, (*smooth, shape) in _shapes(inside.about(slope(f, x), False), line):
+        if not all(each.plausible for each in (shape, *smooth)):
+            continue
+        anchors = [each for end in ends for each in _end_goals(inside.about(f, False), line, end.expr)]
+        closed = [end.expr for end in (line.lower, line.upper) if not end.strict]
+        edges = [goal.at(line.symbol, end) for end in closed if not _follows_from_inside(line, form, end)]
+        for firm in (False, True)[: 1 + goal.strict]:
+            values = (each.about(each.expr, goal.strict and not firm) for each in anchors)
+            goals = (*values, shape.about(shape.expr, firm), *smooth, *needs, *edges)
+            yield Plan(f"{rule} in {line.symbol.name}", goals)
         return
-    yield "concave", (1, -1), [rate.about(-slope(rate.expr, x))]
-    core = tidied(rate).expr
-    yield "rising and then falling", (1, -1), [*_smooth(core, x, rate), rate.about(-slope(core, x))]
+
+
+def _shapes(rate: Goal, line: Line) -> Iterator[tuple[str, list[Bound], list[Goal]]]:
+    x, both = line.x, [line.lower, line.upper]
+    yield "increasing", both[:1], [rate]
+    yield "decreasing", both[1:], [rate.about(-rate.expr)]
+    core = rate.tidy.expr
+    yield "concave", both, [rate.about(-slope(rate.expr, x))]
+    yield "rising and then falling", both, [*_smooth(core, x, rate), rate.about(-slope(core, x))]
 
 
 def _smooth(expr: Expr, x: Symbol, inside: Goal) -> Iterator[Goal]:
     for condition in smoothness(expr, x):
         if not knows(condition.expr, condition.signs, inside.context):
             above = inside.about(condition.expr, True)
-            yield above if above.plausible or condition.signs == POSITIVE else inside.about(-condition.expr, True)
+            yield (
+                above
+                if above.plausible or condition.signs == POSITIVE
+                else inside.about(-condition.expr, True)
+            )
 
 
 def _value_if_smooth(f: Expr, line: Line, end: Expr) -> Expr:
@@ -80,24 +73,23 @@ def _value_if_smooth(f: Expr, line: Line, end: Expr) -> Expr:
     return substituted(f, {line.x: end})
 
 
-def _end_value(f: Expr, line: Line, side: int) -> Expr:
-    end = (line.lower if side > 0 else line.upper).expr
-    value = _value_if_smooth(f, line, end)
-    return limit_or_sign(f, line.x, end, line.inside) if value is None else value
+def _end_goals(inside: Goal, line: Line, end: Expr) -> list[Goal]:
+    value = _value_if_smooth(inside.expr, line, end)
+    return limit_goals(inside, line.x, end) if value is None else [Goal(value, False, line.outer)]
 
 
-def _edge(line: Line, end: Expr, f: Expr) -> Goal | None:
-    """The goal at a closed end, unless it follows from the inside by continuity."""
-    proper = knows(line.upper.expr - line.lower.expr, POSITIVE, line.outer) if line.is_bounded else True
-    if f is not None and proper and not line.goal.strict and _value_if_smooth(f, line, end) is not None:
-        return None
-    return line.goal.at(line.symbol, end)
+def _follows_from_inside(line: Line, form: Form, end: Expr) -> bool:
+    """A weak inequality passes to the end of a proper interval by continuity."""
+    if line.goal.strict or form.divisor != 1:
+        return False
+    proper = not line.is_bounded or knows(line.upper.expr - line.lower.expr, POSITIVE, line.outer)
+    return proper and _value_if_smooth(form.f.xreplace({line.symbol: line.x}), line, end) is not None
 
 
-def by_turning_points(line: Line, form: tuple[Expr, Expr]) -> Iterator[Plan]:
+def by_turning_points(line: Line, form: Form) -> Iterator[Plan]:
     """The cases below, at and above a point where the slope vanishes or the function is not smooth."""
     goal, x = line.goal, line.x
-    f = (form[0] / form[1]).xreplace({line.symbol: x})
+    f = form.f.xreplace({line.symbol: x})
     rough = [each.expr for each in smoothness(f, x) if not knows(each.expr, each.signs, line.inside)]
     rate = slope(f, x)
     pieces = [factor for each in rough or [normal(rate, line.inside)] for factor, _ in factor_list(each)[1]]
@@ -111,7 +103,10 @@ def by_turning_points(line: Line, form: tuple[Expr, Expr]) -> Iterator[Plan]:
             require_defined(point, line.outer)
             if point in roots or normal(substituted(rate, {x: point}), line.outer) == 0:
                 sides = (goal.given(Condition(gap, side)) for side in (POSITIVE, NEGATIVE))
-                yield Plan(f"cases around a turning point in {line.symbol.name}", (goal.at(line.symbol, point), *sides))
+                yield Plan(
+                    f"cases around a turning point in {line.symbol.name}",
+                    (goal.at(line.symbol, point), *sides),
+                )
 
 
 def _roots(expr: Expr, x: Symbol) -> Iterator[Expr]:

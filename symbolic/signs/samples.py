@@ -4,21 +4,41 @@ from __future__ import annotations
 
 from random import Random
 
+import flint
 from flint import arb
 
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Symbol
+from symbolic.core.stops import NONZERO, Signs
 from symbolic.signs.enclosure import Ball, enclose, sign_of_ball
+from symbolic.signs.polynomials import negated
 from symbolic.signs.queries import bounds
 
 POINTS = 32
 ATTEMPTS = 96
+PRECISION = 128
 
 _SHARES = (0, 1, 0, 1, 1 / 64, 63 / 64, 1 / 8, 7 / 8, 5 / 16, 11 / 16, 1 / 2)
-_DISTANCES = (0, 0, 1 / 32, 1 / 4, 3 / 4, 1, 1, 3 / 2, 2, 3, 5, 12, 41)
+_DISTANCES = (0, 0, 1 / 32, 1 / 4, 3 / 4, 1, 1, 3 / 2, 2, 3, 5, 12, 41, 700)
 
 
-def sample_points(context: Context) -> list[dict[Expr, Ball]]:
+def sampled_signs(expr: Expr, context: Context) -> Signs:
+    """Signs that occur."""
+    if expr.could_extract_minus_sign():
+        return negated(sampled_signs(-expr, context))
+    if ("sampled", expr) not in context.memo:
+        found: set[int | None] = set()
+        for point in _points(context) if expr.free_symbols else [{}]:
+            with flint.ctx.workprec(PRECISION):
+                found.add(sign_of_ball(enclose(expr, point)))
+            if found >= NONZERO:
+                break
+        context.memo["sampled", expr] = frozenset(found - {None})
+    signs: Signs = context.memo["sampled", expr]
+    return signs
+
+
+def _points(context: Context) -> list[dict[Expr, Ball]]:
     if "samples" not in context.memo:
         random, points = Random(0), {}
         for _ in range(ATTEMPTS):

@@ -1,4 +1,4 @@
-"""Where an expression is a smooth function of a symbol, and its derivative there."""
+"""Where an expression has a value, where it is a smooth function of a symbol, and its derivative there."""
 
 from __future__ import annotations
 
@@ -7,10 +7,27 @@ from functools import lru_cache
 
 import sympy as sp
 
-from symbolic.core.heads import Expr, Integration, RGamma, Symbol, depends, outer_atoms
+from symbolic.algebra.definedness import require_defined
+from symbolic.core.context import Context
+from symbolic.core.heads import (
+    Delta,
+    Expr,
+    Floor,
+    Head,
+    Inert,
+    Integration,
+    Relu,
+    RGamma,
+    Step,
+    Symbol,
+    depends,
+    outer_atoms,
+)
 from symbolic.core.stops import NONZERO, POSITIVE, Condition, Stuck
+from symbolic.signs.queries import require
 
 _ENTIRE = (sp.Add, sp.Mul, sp.Symbol, sp.exp, sp.sin, sp.cos, sp.atan, sp.tanh, sp.erf, sp.erfc)
+_TOTAL = (Delta, Floor, Relu, RGamma, Step)
 _OF_POSITIVES = (sp.log, sp.gamma, sp.loggamma, sp.polygamma, RGamma)
 
 
@@ -50,7 +67,9 @@ def _conditions(part: Expr, x: Symbol) -> Iterator[Condition]:
 @lru_cache(maxsize=1024)
 def slope(expr: Expr, x: Symbol) -> Expr:
     """The derivative, where the conditions of `smoothness` hold."""
-    expr = expr.replace(lambda part: isinstance(part, RGamma) and depends(part, x), lambda part: 1 / sp.gamma(*part.args))
+    expr = expr.replace(
+        lambda part: isinstance(part, RGamma) and depends(part, x), lambda part: 1 / sp.gamma(*part.args)
+    )
     marks = {part: sp.Dummy(real=True) for part in outer_atoms(expr, Integration) if depends(part, x)}
     marked = expr.xreplace(marks)
     total = marked.diff(x)
@@ -60,3 +79,15 @@ def slope(expr: Expr, x: Symbol) -> Expr:
             if depends(end, x):
                 total += side * marked.diff(mark) * integrand.xreplace({variable: end}) * slope(end, x)
     return total.xreplace({mark: integral for integral, mark in marks.items()})
+
+
+def require_value(expr: Expr, context: Context) -> Expr:
+    """Raises unless it has a value throughout the context, as far as that does not rest on binders and families."""
+    for part in outer_atoms(expr, sp.loggamma, sp.polygamma):
+        require(part.args[-1], POSITIVE, context, "gamma's argument is not positive")
+    return require_defined(expr, context)
+
+
+def unchecked_parts(expr: Expr) -> list[Expr]:
+    """Those of which `require_value` does not tell whether they have a value."""
+    return [part for part in outer_atoms(expr, Inert, Head) if not isinstance(part, _TOTAL)]

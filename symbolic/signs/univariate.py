@@ -14,7 +14,7 @@ from symbolic.core.stops import Stuck
 from symbolic.signs.boxes import MAX_BOXES, PRECISION, is_excluded, on_interval
 from symbolic.signs.enclosure import Ball, constant_sign, enclose, rational_bounds, sign_at
 from symbolic.signs.germs import End
-from symbolic.signs.goals import Goal, Plan
+from symbolic.signs.goals import Goal, Hopeless, Plan, size, spend
 from symbolic.signs.queries import bounds
 
 MAX_MARKS = 12
@@ -40,7 +40,7 @@ def by_germs_and_balls(goal: Goal) -> Iterator[Plan]:
         points = line.integers() if symbol.is_integer else line.reals()
     theorem = "Stirling's series with remainder" if line.by_stirling else None
     rule = "monotone near the ends, and enclosed by balls in between"
-    yield Plan(rule, tuple(goal.at(symbol, point) for point in points), theorem, cost=0)
+    yield Plan(rule, tuple(goal.at(symbol, point) for point in points), theorem)
 
 
 class _Line:
@@ -48,9 +48,13 @@ class _Line:
         self.goal, self.x = goal, sp.Dummy("x", real=True)
         (self.symbol,) = goal.symbols
         self.f = goal.expr.xreplace({self.symbol: self.x})
-        lowers, uppers = ([end for end, _ in side if end.is_number] for side in bounds(self.symbol, goal.context))
+        lowers, uppers = (
+            [end for end, _ in side if end.is_number] for side in bounds(self.symbol, goal.context)
+        )
         self.lower, self.upper = max(lowers, key=_size, default=-sp.oo), min(uppers, key=_size, default=sp.oo)
-        self.by_stirling = sp.oo in (-self.lower, self.upper) and self.f.has(sp.gamma, sp.loggamma, sp.polygamma)
+        self.by_stirling = sp.oo in (-self.lower, self.upper) and self.f.has(
+            sp.gamma, sp.loggamma, sp.polygamma
+        )
         self._boxes = 0
 
     def _safe_from(self, target: Expr, side: int, other: Expr) -> Expr:
@@ -62,12 +66,15 @@ class _Line:
             first = max(0, _bits(other) - 1)
         end = End(self.x, target, side, first, self.goal.context)
         sign, level = end.germ(self.f)
-        if sign <= 0:
-            raise Stuck("the inequality is not seen to hold near this point", target)
+        if sign == 0:
+            raise Stuck("the two sides agree near this point", target)
+        if sign < 0:
+            raise Hopeless("the inequality is not seen to hold near this point", target)
         return end.point(level)
 
     def _holds_on(self, ball: Ball) -> bool:
         self._boxes += 1
+        spend(self.goal.context, 1 + size(self.f) // 50)
         if self._boxes > MAX_BOXES:
             raise Stuck("the margin is too thin for balls", self.goal.expr)
         return bool(on_interval(self.f, self.x, ball) > 0) or is_excluded(self.goal, {self.symbol: ball})
@@ -86,21 +93,26 @@ class _Line:
             if first < last:
                 pending += [((first + last) // 2 + 1, last), (first, (first + last) // 2)]
             elif len(ties) == MAX_TIES or sign_at(self.f, {self.x: sp.Integer(first)}) == -1:
-                raise Stuck("the inequality is not seen to hold at this point", sp.Integer(first))
+                raise Hopeless("the inequality is not seen to hold at this point", sp.Integer(first))
             else:
                 ties.append(sp.Integer(first))
         return ties
 
     def reals(self) -> list[Expr]:
         """The finite ends, and the points inside where the function vanishes or has no value."""
-        pending, marks = [(self.lower, self.upper)], [end for end in (self.lower, self.upper) if end.is_finite]
+        pending, marks = (
+            [(self.lower, self.upper)],
+            [end for end in (self.lower, self.upper) if end.is_finite],
+        )
         while pending:
             lower, upper = pending.pop()
             inside = (mark for mark in map(sp.Integer, (0, 1, -1)) if _is_between(lower, mark, upper))
             mark = next((mark for mark in inside if sign_at(self.f, {self.x: mark}) != 1), None)
             try:
                 if mark is None:
-                    self._cover(enclose(self._safe_from(lower, 1, upper)), enclose(self._safe_from(upper, -1, lower)))
+                    self._cover(
+                        enclose(self._safe_from(lower, 1, upper)), enclose(self._safe_from(upper, -1, lower))
+                    )
                     continue
             except _Touch as touch:
                 mark = next((each for each in _guesses(touch.place) if _is_between(lower, each, upper)), None)
@@ -119,7 +131,7 @@ class _Line:
                 continue
             middle = ball.mid()
             if enclose(self.f, {self.x: middle}) < 0 and ball.rad() < 1e-3:
-                raise Stuck("the inequality is not seen to hold everywhere", self.goal.expr)
+                raise Hopeless("the inequality is not seen to hold everywhere", self.goal.expr)
             if ball.rad() < NARROWEST:
                 raise _Touch(middle)
             pending += [(middle, upper), (lower, middle)]

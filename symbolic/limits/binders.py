@@ -1,0 +1,129 @@
+"""Sums and integrals whose bounds move, from an antiderivative that is built term by term."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import sympy as sp
+
+from symbolic.algebra.fractions import monomials
+from symbolic.core.heads import Expr, Summation, Symbol, depends
+from symbolic.core.stops import Stuck
+from symbolic.limits.scales import Scale, written
+from symbolic.limits.series import BOUNDED, Series, TooCoarse, constant
+
+if TYPE_CHECKING:
+    from symbolic.limits.functions import Expander
+
+MAX_ORDER = 8
+
+_Y = sp.Dummy("y", positive=True)
+
+
+class _End(NamedTuple):
+    """An antiderivative at one bound is a constant plus `series`. It `settles` if the series tends to 0."""
+
+    place: Expr
+    side: int
+    series: Series
+    settles: bool
+
+
+def expand_binder(at: Expander, binder: Expr) -> Series:
+    body, variable, lower, upper = binder.opened()
+    if at.order > MAX_ORDER:
+        raise Stuck("the asymptotic expansion does not settle it", binder)
+    if depends(body, at.x):
+        parts = monomials(body, variable)
+        if len(parts) > 1 or depends(next(iter(parts)), at.x):
+            raise Stuck("no rule takes a limit under this", binder)
+        ((body, factor),) = parts.items()
+        if at.sign_of(factor) == 0:
+            return constant(0)
+        return at.multiply(at.expand(factor), at.expand(binder.of(body, variable, lower, upper)))
+    discrete = isinstance(binder, Summation)
+    if discrete and lower != -sp.oo and upper != sp.oo and at.limit(upper - lower) == -sp.oo:
+        return constant(0)
+    if discrete and depends(lower, at.x) and upper != sp.oo and at.sign_of(upper - lower + 1) < 0:
+        return constant(0)
+    first, last = (_end(at, body, variable, end) for end in (lower - int(discrete), upper))
+    if first[:2] == last[:2] or (first.place == last.place and first.settles and last.settles):
+        middle = constant(0)
+    elif first.settles and last.settles:
+        middle = constant(_value(at, body, variable, first.place + int(discrete), last.place))
+    else:
+        middle = BOUNDED
+    at.theorems["the Stolz-Cesàro theorem" if discrete else "l'Hôpital's rule"] = None
+    return at.add(middle, last.series, at.scaled(first.series, sp.S.NegativeOne))
+
+
+def _value(at: Expander, body: Expr, variable: Symbol, lower: Expr, upper: Expr) -> Expr:
+    # Sums and integrals take limits themselves, so they cannot be imported before this module.
+    from symbolic.integrals.integral import integrate
+    from symbolic.sums.summation import summate
+
+    return (summate if variable.is_integer else integrate)(body, variable, lower, upper, at.context)
+
+
+def _end(at: Expander, body: Expr, variable: Symbol, end: Expr) -> _End:
+    """The variable is changed to one that tends to oo."""
+    if not depends(end, at.x):
+        return _End(end, 0, constant(0), True)
+    place = at.limit(end)
+    if variable.is_integer and place != sp.oo:
+        raise Stuck("a bound of a sum does not tend to oo", end)
+    side = -int(sp.sign(place)) if place.is_infinite else at.sign_of(end - place)
+    if not side:
+        return _End(place, 0, constant(0), True)
+    path, far = (-side * _Y, -side * end) if place.is_infinite else (place + side / _Y, side / (end - place))
+    rate = body.xreplace({variable: path}) * path.diff(_Y)
+    change = (lambda f: f - f.xreplace({_Y: _Y - 1})) if variable.is_integer else (lambda f: f.diff(_Y))
+    inner = type(at)(_Y, at.context, at.order)
+    main, rest, scales = _antiderivative(inner, rate, change)
+    at.theorems |= inner.theorems
+    main, rest = (at.expand(each.xreplace({_Y: far})) for each in (main, rest))
+    return _End(place, side, at.add(main, at.bound(rest)), all(at.growth(scale) < 0 for scale in scales))
+
+
+def _antiderivative(
+    at: Expander, rate: Expr, change: Callable[[Expr], Expr]
+) -> tuple[Expr, Expr, list[Scale]]:
+    """(A, B, their scales): the rate is change(A) + O(change(B)), so it adds up to a constant + A + O(B)."""
+    main, scales = sp.S.Zero, []
+    for count in reversed(range(at.order)):
+        series = at.expand(rate - change(main))
+        try:
+            coefficient, scale, _ = at.lead(series) if count else (None, None, None)
+        except TooCoarse:
+            coefficient = None
+        if coefficient == 0 or not at.sizes(series):
+            return main, sp.S.Zero, scales
+        primitive = _primitive(at, at.largest(at.sizes(series)) if coefficient is None else scale, change)
+        scales.append(at.lead(at.expand(primitive))[1])
+        if coefficient is None:
+            break
+        main += coefficient * primitive
+    return main, primitive, scales
+
+
+def _primitive(at: Expander, scale: Scale, change: Callable[[Expr], Expr]) -> Expr:
+    """A function that tends to 0 or to infinity, and whose change is asymptotic to the scale."""
+    finer = type(at)(_Y, at.context, max(at.order, 2))
+    for guess in _guesses(
+        written(scale, _Y), exponential=any(not isinstance(base, int) for base, _ in scale)
+    ):
+        coefficient, found, _ = finer.lead(finer.expand(change(guess)))
+        if (
+            coefficient != 0
+            and at.compare(found, scale) == 0
+            and finer.growth(finer.lead(finer.expand(guess))[1])
+        ):
+            return guess / coefficient
+    raise Stuck("no rule adds up terms of this size")
+
+
+def _guesses(size: Expr, exponential: bool) -> Iterator[Expr]:
+    if exponential:
+        yield from (size, size.xreplace({_Y: _Y + 1}), size**2 / size.diff(_Y))
+    yield from (size * _Y, size * _Y * sp.log(_Y), size * _Y * sp.log(_Y) * sp.log(sp.log(_Y)))
