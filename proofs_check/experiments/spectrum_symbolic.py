@@ -1,6 +1,6 @@
 """`spectrum` for a symbolic dimension: closed forms, tidied by the exact lane and checked against numbers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import partial
 
@@ -24,6 +24,8 @@ from symbolic.language.written import to_written
 
 HIGHEST_DEGREE = 200
 CHECKED_BITS = 64
+# The multiplicity of degree k has k factors.
+LONGEST_PRODUCT = 10
 
 
 def symbolic_spectrum(
@@ -45,21 +47,20 @@ def symbolic_spectrum(
         writer = Writer(degrees, formulas(), closed)
         found = writer.of_profile(tree) if kernel is None else writer.of_activation(tree, kernel, inputs)
         values = {k: closed(each) or each for k, each in sorted(found.values.items())}
-        missing = [k for k in degrees if k not in values]
-        if missing and all(each == ZERO for each in values.values()):
-            raise InputError(
-                f"no closed form in d is known for degree {missing[0]}", "Give a number for dim."
-            )
-        _check(values, numbers)
-        counts = {k: _text(Call("harmonic_dim", (DIM, number(k))), closed) for k in values}
-        trace = None if found.trace is None else _text(found.trace, closed)
+        counts = {k: Call("harmonic_dim", (DIM, number(k))) for k in values}
+        written_out = {k: closed(each) or each for k, each in counts.items() if k <= LONGEST_PRODUCT}
+        trace = None if found.trace is None else _text(closed(found.trace) or found.trace)
+    missing = [k for k in degrees if k not in values]
+    if missing and all(each == ZERO for each in values.values()):
+        raise InputError(f"no closed form in d is known for degree {missing[0]}", "Give a number for dim.")
+    _check(values, numbers)
     rows = tuple(
-        Eigenvalue(k, to_text(to_written(value)), Decimal(0), counts[k], closed_form=True)
+        Eigenvalue(k, _text(value), Decimal(0), _text(written_out.get(k, counts[k])), closed_form=True)
         for k, value in values.items()
     )
     notes = (
         (least > 2, f"The formulas hold for d >= {least}, where every kink is in range."),
-        (missing, f"No closed form is known for the degrees {', '.join(map(str, missing))}."),
+        (missing, f"Degrees with no known closed form: {', '.join(map(str, missing))}."),
     )
     return Spectrum(title, "d", rows, trace, None, True, tuple(text for applies, text in notes if applies))
 
@@ -73,8 +74,8 @@ def _closed(runner: Runner, least: int, tree: Node) -> Node | None:
     return outcome.result if outcome.closed else None
 
 
-def _text(tree: Node, closed: Callable[[Node], Node | None]) -> str:
-    return to_text(to_written(closed(tree) or tree))
+def _text(tree: Node) -> str:
+    return to_text(to_written(tree))
 
 
 def _check(values: Mapping[int, Node], numbers: Mapping[int, Mapping[int, arb]]) -> None:
