@@ -17,16 +17,20 @@ MAX_POWER_DIGITS = 100_000
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 30 * MAX_DEPTH))
 
 
+class SizeError(InputError):
+    """It concerns the whole formula, not the definition in which the limit happens to be passed."""
+
+
 def too_deep(place: int | None = None) -> InputError:
-    return InputError(
+    return SizeError(
         f"nested more than {MAX_DEPTH} deep, which is the limit",
-        "Flatten the formula, or state it as several claims.",
+        "Expanded definitions count too. Flatten the formula, or use iterate(f, L, t) for a repeated map.",
         place=place,
     )
 
 
 def too_large() -> InputError:
-    return InputError(
+    return SizeError(
         f"expands to more than {MAX_NODES:,} operations, which is the limit",
         "Look for definitions that each use the one before more than once; iterate(f, L, t) does not expand.",
     )

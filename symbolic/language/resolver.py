@@ -263,7 +263,7 @@ class Resolver:
             body = parse_expression(definition.text, visible - hidden | passed)
             return self.quantity(body, Environment(definitions, local, frozenset(local)))
         except InputError as error:
-            if error.text is not None:
+            if error.text is not None or isinstance(error, limits.SizeError):
                 raise
             raise error.in_text(definition.text).within(f"definition {definition.head}") from None
 

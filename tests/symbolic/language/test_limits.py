@@ -47,8 +47,9 @@ def test_definitions_that_double_forty_times_are_refused(body, problem):
     definitions = {"F0(a)": "a + 1", **{f"F{n + 1}(a)": body.format(n, n) for n in range(40)}}
     scope = Scope({"t": "real"}, definitions)
     assert scope.expression("F3(t)")
-    with pytest.raises(InputError, match=problem):
+    with pytest.raises(InputError, match=problem) as caught:
         scope.expression("F40(t)")
+    assert caught.value.text == "F40(t)"
 
 
 def test_long_chains_of_definitions_and_declarations_are_refused():
