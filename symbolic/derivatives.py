@@ -41,6 +41,7 @@ from symbolic.core.stops import (
     Stuck,
     Undefined,
 )
+from symbolic.higher_derivatives import nth_derivative
 from symbolic.polynomials import families
 from symbolic.signs.queries import decide, knows
 
@@ -216,23 +217,28 @@ def _kept_sign(expr: Expr, value: Expr, near: Context, context: Context) -> Cond
 
 
 def evaluate_derivative(body: Body, name: str, order: Expr, point: Expr, context: Context) -> Expr:
-    """By the rules where the body is smooth near the point, and elsewhere as a limit of difference quotients."""
-    if not order.is_Integer or not 0 <= order <= MAX_ORDER:
-        raise Stuck("no rule takes a derivative of this order", order)
+    """By the rules where the body is smooth near the point, and else as a limit of difference quotients."""
+    if not is_integer(order, context) or not has_sign(order, NONNEGATIVE, context):
+        raise Undefined("the order of a derivative is no integer >= 0", order)
     if order == 0:
         return body(point, context)
     symbol = sp.Dummy(name, real=True)
+    literal = order.is_Integer and order <= MAX_ORDER
 
     def derivative(near: Context) -> Expr:
         value = start = body(symbol, near)
-        for _ in range(order):
-            value = differentiate(normal(value, near) if value is not start else value, symbol, near)
+        for step in range(order if literal else 0):
+            value = differentiate(normal(value, near) if step else value, symbol, near)
+        if not literal:
+            value = nth_derivative(value, symbol, order, near)
         return near.record("differentiate", Differentiated(start, symbol, order), normal(value, near))
 
     try:
         return near_point(derivative, symbol, point, context)
     except NotSmooth:
-        return _by_definition(partial(evaluate_derivative, body, name, order - 1), symbol, point, context)
+        if not literal:
+            raise
+    return _by_definition(partial(evaluate_derivative, body, name, order - 1), symbol, point, context)
 
 
 def _by_definition(body: Body, symbol: Symbol, point: Expr, context: Context) -> Expr:

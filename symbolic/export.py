@@ -56,10 +56,10 @@ class Exporter:
         on_sphere = isinstance(self.variable(direction).domain, t.Sphere)
         return self.radii.get(direction, sp.S.One) if on_sphere else h.Length(direction)
 
-    def variable(self, symbol: Symbol, domain: t.Domain | None = None, name: str = "") -> t.Variable:
+    def variable(self, symbol: Symbol, domain: t.Domain | None = None) -> t.Variable:
         if symbol not in self.origins:
             own = domain or (t.INTEGERS if symbol.is_integer else t.REALS)
-            self.origins[symbol] = t.Variable(name or symbol.name, own, 10**6 + len(self.origins))
+            self.origins[symbol] = t.Variable(symbol.name, own, 10**6 + len(self.origins))
         return self.origins[symbol]
 
     def _tree(self, expr: Expr) -> t.Node:
@@ -80,7 +80,10 @@ class Exporter:
         return self._call(expr)
 
     def _sum(self, expr: Expr) -> t.Node:
+        """A series follows its first terms, in rising powers. Otherwise a positive term leads."""
         terms = sorted(expr.as_ordered_terms(), key=lambda term: bool(term.is_Rational))
+        if expr.has(h.Summation):
+            terms.sort(key=lambda term: (term.has(h.Summation), len(term.free_symbols), sp.count_ops(term)))
         first = next((term for term in terms if not _is_negative(term)), terms[0])
         terms.remove(first)
         rest = (t.Negative(self._tree(-term)) if _is_negative(term) else self._tree(term) for term in terms)
@@ -88,17 +91,20 @@ class Exporter:
 
     def _product(self, expr: Expr) -> t.Node:
         constant, rest = expr.as_coeff_Mul()
+        constant, factors = _with_one_root(constant, list(sp.Mul.make_args(rest)))
         above = [sp.Integer(abs(constant.p))] * (abs(constant.p) != 1)
         below = [sp.Integer(constant.q)] * (constant.q != 1)
-        for factor in sorted(sp.Mul.make_args(rest), key=_place):
+        for factor in sorted(factors, key=_place):
             if factor.is_Pow and factor.exp.could_extract_minus_sign() and factor.base != -1:
-                below.append(sp.Pow(factor.base, -factor.exp))
+                below.append(
+                    factor.base if factor.exp == -1 else sp.Pow(factor.base, -factor.exp, evaluate=False)
+                )
             else:
                 above.append(factor)
         tops = list(map(self._tree, above)) or [t.ONE]
         bottoms = list(map(self._tree, below))
-        factors = [*tops, t.Reciprocal(_multiplied(bottoms))] if bottoms else tops
-        return t.Negative(_multiplied(factors)) if constant < 0 else _multiplied(factors)
+        parts = [*tops, t.Reciprocal(_multiplied(bottoms))] if bottoms else tops
+        return t.Negative(_multiplied(parts)) if constant < 0 else _multiplied(parts)
 
     def _power(self, base: Expr, exponent: Expr) -> t.Node:
         if exponent == sp.S.Half:
@@ -107,9 +113,9 @@ class Exporter:
 
     def _argument(self, expr: Expr) -> t.Node:
         """(d + 1) / 2 rather than d / 2 + 1 / 2."""
-        if expr.is_Add and len({term.as_coeff_Mul()[0].q for term in expr.args}) == 1:
-            if (bottom := expr.args[0].as_coeff_Mul()[0].q) != 1:
-                return t.quotient(self._tree(expr * bottom), t.number(bottom))
+        bottom, *others = {term.as_coeff_Mul()[0].q for term in sp.Add.make_args(expr)}
+        if expr.is_Add and not others and bottom != 1:
+            return t.quotient(self._tree(expr * bottom), t.number(bottom))
         return self._tree(expr)
 
     def _call(self, expr: Expr) -> t.Node:
@@ -173,6 +179,25 @@ def two_sides(gap: Expr) -> tuple[Expr, Expr]:
     return gap + right, right
 
 
+def _with_one_root(constant: Expr, factors: list[Expr]) -> tuple[Expr, list[Expr]]:
+    """1 / sqrt(2 pi) and sqrt(2 / pi), where SymPy has sqrt(2) / (2 sqrt(pi)) and sqrt(2) / sqrt(pi)."""
+    root = next(
+        (each for each in factors if each.is_Pow and each.base.is_Integer and each.exp == sp.S.Half), None
+    )
+    if root is None:
+        return constant, factors
+    square, side = root.base, -1 if constant.q % root.base == 0 else 1
+    rest = [each for each in factors if each != root]
+    for power in (1, -1):
+        if (other := sp.sqrt(sp.pi) ** power) in rest:
+            rest.remove(other)
+            square *= sp.pi ** (power * side)
+    return constant * root.base ** int(side < 0), [
+        *rest,
+        sp.Pow(square, sp.Rational(side, 2), evaluate=False),
+    ]
+
+
 def _is_negative(term: Expr) -> bool:
     return bool(term.as_coeff_Mul()[0] < 0)
 
@@ -183,21 +208,13 @@ def _multiplied(factors: list[t.Node]) -> t.Node:
 
 def _place(factor: Expr) -> tuple[int, object]:
     """Constants, then variables, sums and functions, and last the binders and polynomials."""
-    base = factor.as_base_exp()[0]
-    last = factor.has(h.Inert, h.Zonal, h.Hermite, h.Gegenbauer)
-    rank = (
-        0
-        if factor.is_number
-        else 5
-        if last
-        else 1
-        if base.is_number
-        else 2
-        if base.is_Symbol
-        else 3
-        if base.is_Add
-        else 4
-    )
-    if isinstance(base, h.Length | Inner):
-        rank = 2
-    return rank, sp.default_sort_key(factor)
+    base = factor.args[0] if factor.is_Pow else factor
+    tests = [
+        factor.is_number,
+        base.is_number,
+        base.is_Symbol or isinstance(base, h.Length | Inner),
+        base.is_Add and base.is_polynomial(),
+        not factor.has(h.Inert, h.Zonal, h.Hermite, h.Gegenbauer),
+        True,
+    ]
+    return list(map(bool, tests)).index(True), sp.default_sort_key(factor)

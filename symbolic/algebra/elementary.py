@@ -79,7 +79,8 @@ def reduce_inverses(expr: Expr, context: Context, normal: Callable[[Expr, Contex
             continue
         orientations = _orientation(u, context), _orientation(v, context)
         if normal(u**2 - v**2, context) == 0:
-            values |= {second: sign * first for sign in (1, -1) if normal(u - sign * v, context) == 0}
+            if signs := [sign for sign in (1, -1) if normal(u - sign * v, context) == 0]:
+                values[second] = signs[0] * first
         elif all(orientations) and normal(u**2 + v**2 - 1, context) == 0:
             values[second] = orientations[1] * (sp.pi / 2 - orientations[0] * first)
     return replace_generators(expr, values)

@@ -99,6 +99,8 @@ def _apply_local_rule(atom: Expr, context: Context) -> Expr:
         return base ** expanded(exponent)
     if isinstance(atom, _FAMILIES):
         *parameters, point = arguments
+        # The addition theorems would hide that the argument is a cosine.
+        point = atom.args[-1] if isinstance(atom.args[-1], sp.cos) else point
         return families.polynomial(atom.func(*map(expanded, parameters), point), context)
     rule = _LOCAL_RULES.get(atom.func)
     return rule(*arguments, context) if rule else atom.func(*arguments)

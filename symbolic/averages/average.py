@@ -1,6 +1,7 @@
 """An average, taken apart into terms and variables once it is known to converge absolutely."""
 
 from collections.abc import Callable
+from functools import partial
 
 import sympy as sp
 
@@ -8,13 +9,13 @@ from symbolic.algebra.definedness import is_nonzero
 from symbolic.algebra.fractions import monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.averages.covariance import Covariance
-from symbolic.averages.gaussian import gaussian_mean
+from symbolic.averages.gaussian import attempted, gaussian_mean
 from symbolic.averages.growth import is_tame
 from symbolic.averages.laws import Law, Laws, declared, no_cases_on
-from symbolic.averages.radial import gaussian_vector_mean
+from symbolic.averages.radial import gaussian_vector_mean, with_normals
 from symbolic.averages.sphere import sphere_mean
 from symbolic.core.context import Context
-from symbolic.core.heads import Averaged, Expr, Inert, Summation, Symbol, depends
+from symbolic.core.heads import Averaged, Expr, Inert, NormalMean, Summation, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, Divergent, Stuck, Undefined
 from symbolic.integrals.integral import integrate
 from symbolic.signs.queries import knows
@@ -93,6 +94,16 @@ def _monomial_mean(monomial: Expr, laws: Laws, context: Context) -> Expr:
     laws = {symbol: law for symbol, law in laws.items() if depends(monomial, symbol)}
     if not laws:
         return monomial
+    inner = [
+        base for base, n in monomial.as_powers_dict().items() if isinstance(base, NormalMean) and n in (1, 2)
+    ]
+    if (
+        inner
+        and all(law.kind == "normal" for law in laws.values())
+        and is_tame(monomial, laws, declared(laws, context))
+    ):
+        body, own = inner[0].opened("g")
+        return average(body * (monomial / inner[0]), {**laws, own: Law("normal")}, context)
     key = ("mean", monomial, *laws)
     if key not in context.memo:
         sums = [
@@ -125,7 +136,17 @@ def _over_sum(monomial: Expr, total: Expr, laws: Laws, context: Context) -> Expr
 
 def _in_some_order(monomial: Expr, laws: Laws, context: Context) -> Expr:
     normals = [symbol for symbol, law in laws.items() if law.kind == "normal"]
-    firsts = [[symbol] for symbol, law in laws.items() if law.dimension is not None]
+    vectors = [symbol for symbol, law in laws.items() if law.dimension is not None]
+    if (
+        normals
+        and len(vectors) == 1
+        and laws[vectors[0]].kind == "gaussian"
+        and len(laws) == len(normals) + 1
+    ):
+        jointly = partial(with_normals, monomial, vectors[0], normals, context)
+        if (value := attempted(jointly, context)) is not None:
+            return value
+    firsts = [[vector] for vector in vectors]
     firsts = firsts or [normals] * bool(normals) + [[each] for each in laws if each not in normals]
     for place, first in enumerate(firsts, start=1):
         rest = {symbol: law for symbol, law in laws.items() if symbol not in first}
@@ -143,12 +164,12 @@ def _stepwise(monomial: Expr, first: Laws, rest: Laws, context: Context) -> Expr
     among = declared(rest, context)
     with no_cases_on(*rest):
         try:
-            partial = _one_mean(inside, first, among)
+            mean = _one_mean(inside, first, among)
         except Divergent:
             if not is_nonzero(outside, among):
                 raise Stuck("a factor of a divergent average may be 0", outside) from None
             raise
-    return average(outside * partial, rest, context) if rest else outside * partial
+    return average(outside * mean, rest, context) if rest else outside * mean
 
 
 def _one_mean(monomial: Expr, laws: Laws, context: Context) -> Expr:

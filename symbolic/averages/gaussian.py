@@ -3,7 +3,7 @@
 Every rule takes a product that is absolutely integrable, or else never negative.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import sympy as sp
@@ -12,7 +12,8 @@ from symbolic.algebra.definedness import is_nonzero, require_defined
 from symbolic.algebra.fractions import monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.averages import quadrants, stein, tilting
-from symbolic.averages.covariance import Covariance, in_forms
+from symbolic.averages.chi import even_moment, radial_mean
+from symbolic.averages.covariance import Covariance, in_forms, of_squared_length
 from symbolic.averages.growth import is_tame
 from symbolic.averages.laws import Law, declared, no_cases_on
 from symbolic.core.context import Context
@@ -147,12 +148,12 @@ def _by_forms(monomial: Expr, covariance: Covariance, context: Context) -> Expr:
         if not is_nonzero(covariance.entries[name, name], context):
             return _without(name, polynomial * rest, covariance, context)
     if len(forms) > 1:
-        for rule in (quadrants.by_quadrants, quadrants.by_orthant, _by_hermite_projection):
+        for rule in (quadrants.by_quadrants, quadrants.by_orthant, _by_hermite_projection, _by_length):
             if (
                 value := attempted(partial(rule, polynomial, rest, list(forms), covariance, context), context)
             ) is not None:
                 return value
-    if rest.has(Arbitrary, sp.tanh, NormalMean):
+    if rest.has(Arbitrary, sp.tanh, NormalMean) or _is_logistic(rest, forms):
         return _smooth_or(
             partial(_by_conditioning, polynomial, rest, next(iter(forms)), covariance, context),
             polynomial * rest,
@@ -163,6 +164,12 @@ def _by_forms(monomial: Expr, covariance: Covariance, context: Context) -> Expr:
     if value.atoms(Integration) - monomial.atoms(Integration):
         return _smooth_or(lambda: value, polynomial * rest, covariance, context)
     return value
+
+
+def _is_logistic(rest: Expr, forms: Iterable[Symbol]) -> bool:
+    """Whether an exponential stands under a logarithm or in a divisor, where no integral closes."""
+    outer = (atom for atom in rest.atoms(sp.log, sp.Pow) if not atom.is_Pow or atom.exp.is_negative)
+    return any(depends(inner, *forms) for atom in outer for inner in atom.args[0].atoms(sp.exp))
 
 
 def _smooth_or(other: Callable[[], Expr], monomial: Expr, covariance: Covariance, context: Context) -> Expr:
@@ -200,6 +207,17 @@ def _by_hermite_projection(
                 others * Hermite(degree, left[0] / size), covariance, context
             )
     raise Stuck("no factor is a Hermite polynomial of a standard normal variable")
+
+
+def _by_length(
+    polynomial: Expr, rest: Expr, _forms: list[Symbol], covariance: Covariance, context: Context
+) -> Expr:
+    """The length of n independent standard normals has the chi law, and is independent of their direction."""
+    length = sp.Dummy("r", positive=True)
+    radial = of_squared_length(rest, covariance, length**2, context)
+    count, degrees = sp.Integer(len(covariance.symbols)), covariance.degrees(polynomial) or ()
+    angular = covariance.moment(degrees) / even_moment(count, sum(degrees))
+    return angular * radial_mean(radial * length ** sum(degrees), length, count, context)
 
 
 def _by_conditioning(

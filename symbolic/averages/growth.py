@@ -26,17 +26,14 @@ _SMOOTH = (sp.Add, sp.Mul, sp.exp, sp.sin, sp.cos, sp.atan, sp.tanh, sp.erf, sp.
 def is_tame(monomial: Expr, laws: Laws, context: Context) -> bool:
     """Whether it is at most C exp(c R) times powers |y|^a with a + d > 0, and so absolutely integrable."""
     growth = Growth(laws, [each for each, law in laws.items() if law.kind in ("uniform", "sphere")], context)
+    margins = {h.Length(symbol): law.dimension for symbol, law in laws.items() if law.kind == "gaussian"}
     for factor in sp.Mul.make_args(monomial):
         base, power = factor.as_base_exp()
-        radial = isinstance(base, h.Length) and base.args[0] in laws and not depends(power, *laws)
-        if not (
-            knows(power + laws[base.args[0]].dimension, POSITIVE, context)
-            if radial
-            else growth.degree(factor) < UNKNOWN
-        ):
+        if base in margins and not depends(power, *laws):
+            margins[base] += power
+        elif growth.degree(factor) == UNKNOWN:
             return False
-    lengths = [factor.as_base_exp()[0] for factor in sp.Mul.make_args(monomial)]
-    return len(lengths) == len(set(lengths))
+    return all(knows(margin, POSITIVE, context) for margin in margins.values())
 
 
 def is_smooth_and_tame(expr: Expr, symbols: Collection[Symbol], context: Context) -> bool:

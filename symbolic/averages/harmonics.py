@@ -6,10 +6,17 @@ import sympy as sp
 
 from symbolic.algebra.definedness import has_sign
 from symbolic.algebra.fractions import expanded
+from symbolic.algebra.gammas import harmonic_dimension
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr, Gegenbauer, Multiplication, Symbol, Unit, Zonal, depends
 from symbolic.core.stops import NONNEGATIVE, Stuck
+from symbolic.signs.queries import knows
+from symbolic.sums.summation import evaluate_sum
+
+# The mean of a function of one coordinate.
+OverLine = Callable[[Expr, Symbol, Context], Expr]
+FUNK_HECKE = "the Funk–Hecke formula"
 
 
 def by_funk_hecke(
@@ -17,7 +24,7 @@ def by_funk_hecke(
     vector: Symbol,
     dimension: Expr,
     context: Context,
-    over_line: Callable[[Expr, Symbol], Expr],
+    over_line: OverLine,
 ) -> Expr:
     """E f(a·y) Y(y) = Y(a) E f(t) zonal(k, d, t) for a harmonic Y of degree k, with t one coordinate of y."""
     for harmonic in sp.Mul.make_args(monomial):
@@ -35,10 +42,8 @@ def by_funk_hecke(
         )
         if depends(profile, vector):
             continue
-        eigenvalue = over_line(profile, t)
-        context.record(
-            "a spherical harmonic is an eigenfunction of a zonal kernel", theorem="the Funk–Hecke formula"
-        )
+        eigenvalue = over_line(profile, t, context)
+        context.record("a spherical harmonic is an eigenfunction of a zonal kernel", theorem=FUNK_HECKE)
         return eigenvalue * harmonic.xreplace({vector: cosine.args[cosine.args[0] == vector]})
     raise Stuck("no factor is a spherical harmonic")
 
@@ -55,3 +60,36 @@ def _degree(factor: Expr, vector: Symbol, dimension: Expr, context: Context) -> 
         if body == Cosine(vector, Unit(index)) and has_sign(upper - lower + 1, NONNEGATIVE, context):
             return upper - lower + 1
     return None
+
+
+def by_finite_expansion(
+    monomial: Expr, vector: Symbol, dimension: Expr, context: Context, over_line: OverLine
+) -> Expr:
+    """E p(a·y) f(b·y) = Σ B(d, n) λ_n(p) λ_n(f) zonal(n, d, a·b) over n up to the degree of the polynomial p.
+
+    Here λ_n(f) = E f(t) zonal(n, d, t). It is Funk–Hecke on each term of p's expansion.
+    """
+    cosines = sorted(
+        (atom for atom in monomial.atoms(Cosine) if vector in atom.args), key=sp.default_sort_key
+    )
+    t, factors = sp.Dummy("t", real=True), sp.Mul.make_args(monomial)
+    profiles = [
+        sp.Mul(*(factor for factor in factors if factor.has(cosine))).xreplace({cosine: t})
+        for cosine in cosines
+    ]
+    degrees = [
+        homogeneous.as_base_exp()[1]
+        for profile in profiles
+        if (homogeneous := sp.powsimp(profile)).as_base_exp()[0] == t
+    ]
+    degrees = [n for n in degrees if n.is_integer and not n.is_Integer and knows(n, NONNEGATIVE, context)]
+    if len(cosines) != 2 or not degrees or any(depends(profile, vector) for profile in profiles):
+        raise Stuck("the factors are not a power and a function of two cosines")
+    between = Cosine(*(cosine.args[cosine.args[0] == vector] for cosine in cosines))
+
+    def term(n: Expr, inner: Context) -> Expr:
+        first, second = (over_line(profile * Zonal(n, dimension, t), t, inner) for profile in profiles)
+        return harmonic_dimension(dimension, n, inner) * first * second * Zonal(n, dimension, between)
+
+    context.record("expand a polynomial in zonal harmonics", theorem=FUNK_HECKE)
+    return evaluate_sum(term, "n", sp.S.Zero, degrees[0], context)

@@ -19,7 +19,7 @@ def merged_means(residual: Expr, context: Context) -> Expr:
         {part for part in generators(residual) if isinstance(part, NormalMean)}, key=sp.default_sort_key
     )
     if means:
-        for rule in (_as_one_mean, _integrals_as_means, _means_as_integrals):
+        for rule in (_averaged_anew, _as_one_mean, _integrals_as_means, _means_as_integrals):
             try:
                 with context.attempt():
                     if normal(rule(residual, means, context), context) != 0:
@@ -28,6 +28,11 @@ def merged_means(residual: Expr, context: Context) -> Expr:
                 continue
             return context.record("take the means together", residual, sp.S.Zero)
     return residual
+
+
+def _averaged_anew(residual: Expr, means: list[Expr], context: Context) -> Expr:
+    """A mean that was built under other facts, such as near a point, may have a simpler form here."""
+    return residual.xreplace({mean: normal_average(*mean.opened("g"), context) for mean in means})
 
 
 def _as_one_mean(residual: Expr, means: list[Expr], context: Context) -> Expr:

@@ -6,7 +6,7 @@ from itertools import combinations, product
 import sympy as sp
 
 from symbolic.algebra.definedness import is_nonzero
-from symbolic.algebra.fractions import factored, monomials
+from symbolic.algebra.fractions import coefficients, factored, monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.averages.covariance import Covariance
 from symbolic.core.context import Context
@@ -47,10 +47,11 @@ def by_quadrants(
                     * _quadrant(p + powers[_U], q + powers[_V], first * second, correlation, context)
                 )
     actual = {**unknowns, _COSINE: correlation, _REST: sp.pi / 2 + sp.asin(correlation)}
-    generic = normal(
-        total.xreplace({_SINE: sp.sqrt(1 - _COSINE**2)}),
-        Context().declaring(_COSINE, "free", -1, 1, strict=True),
+    powers = enumerate(coefficients(total, _SINE) or [])
+    generic = factored(
+        sp.Add(*(factor * (1 - _COSINE**2) ** (n // 2) * _SINE ** (n % 2) for n, factor in powers))
     )
+    actual[_SINE] = sp.sqrt(normal(1 - correlation**2, context))
     if depends(sp.denom(generic), _COSINE) and not is_nonzero(1 - correlation**2, context):
         raise Stuck("the two forms are parallel")
     context.record("integrate in polar coordinates in the plane of the two directions")

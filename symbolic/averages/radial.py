@@ -9,18 +9,19 @@ import sympy as sp
 
 from symbolic.algebra.definedness import has_sign
 from symbolic.algebra.fractions import coefficients, expanded, monomials
-from symbolic.algebra.gammas import gamma
 from symbolic.algebra.normal_form import normal
+from symbolic.averages.chi import radial_mean
+from symbolic.averages.covariance import Covariance
 from symbolic.averages.gaussian import attempted, gaussian_mean, product_of_means, termwise
 from symbolic.averages.growth import is_tame
 from symbolic.averages.laws import Law, declared, no_cases_on
-from symbolic.averages.sphere import homogeneity, in_coordinates, radial_moment, sphere_mean
+from symbolic.averages.sphere import homogeneity, in_coordinates, sphere_mean
 from symbolic.core.context import Context
-from symbolic.core.heads import Cosine, Expr, Inert, Length, Symbol, depends
-from symbolic.core.stops import NONNEGATIVE, POSITIVE, Divergent, Stuck
+from symbolic.core.heads import Cosine, Expr, Inert, Length, Multiplication, Symbol, Unit, depends
+from symbolic.core.stops import NONNEGATIVE, POSITIVE, Stuck
 from symbolic.derivatives import evaluate_derivative
-from symbolic.integrals.integral import integrate
 from symbolic.signs.queries import knows
+from symbolic.sums.products import evaluate_product
 
 MAX_SQUARES = 4
 
@@ -28,6 +29,14 @@ MAX_SQUARES = 4
 def gaussian_vector_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
     length = sp.Dummy("r", positive=True)
     expr = monomial.xreplace({Length(vector): length})
+    laws = {vector: Law("gaussian", dimension)}
+    tame = is_tame(monomial, laws, declared(laws, context))
+    if (
+        tame
+        and (value := attempted(partial(_of_independent_coordinates, expr, length, vector, context), context))
+        is not None
+    ):
+        return value
     angular, radial = expr.as_independent(length, as_Add=False)
     separate = not depends(radial, vector)
     if (
@@ -38,26 +47,23 @@ def gaussian_vector_mean(monomial: Expr, vector: Symbol, dimension: Expr, contex
         return value
     if separate:
         means = [
-            partial(_radial_mean, radial, length, dimension, context),
+            partial(radial_mean, radial, length, dimension, context),
             partial(sphere_mean, angular, vector, dimension, context),
         ]
         value = product_of_means(list(means), context)
         if angular != 1 and radial != 1:
             context.record("the length and the direction of a Gaussian vector are independent")
         return value
-    if is_tame(
-        monomial,
-        {vector: Law("gaussian", dimension)},
-        declared({vector: Law("gaussian", dimension)}, context),
+    if (
+        tame
+        and (value := attempted(partial(_by_scaling, expr, length, vector, dimension, context), context))
+        is not None
     ):
-        if (
-            value := attempted(partial(_by_scaling, expr, length, vector, dimension, context), context)
-        ) is not None:
-            return value
+        return value
     outside, inside = expr.as_independent(vector, as_Add=False)
     with no_cases_on(length):
         shell = sphere_mean(inside, vector, dimension, context.declaring(length, "integrated", sp.S.Zero))
-    return _radial_mean(outside * shell, length, dimension, context)
+    return radial_mean(outside * shell, length, dimension, context)
 
 
 def _of_linear_forms(angular: Expr, radial: Expr, length: Symbol, vector: Symbol, context: Context) -> Expr:
@@ -75,19 +81,55 @@ def _of_linear_forms(angular: Expr, radial: Expr, length: Symbol, vector: Symbol
     return radial.xreplace({length: sp.S.One}) * gaussian_mean(expr, covariance, context)
 
 
-def _radial_mean(expr: Expr, length: Symbol, dimension: Expr, context: Context) -> Expr:
-    """The length has the density r^(d - 1) exp(-r²/2) / (2^(d/2 - 1) Γ(d/2))."""
-    base, power = sp.powsimp(expr, combine="exp").as_base_exp()
-    if expr == 1:
-        return expr
-    if base == length and not depends(power, length):
-        if not has_sign(dimension + power, POSITIVE, context):
-            raise Divergent("the average diverges at the origin", expr)
-        context.record("moment of the length of a Gaussian vector", theorem="the moments of the chi law")
-        return radial_moment(dimension, expanded(power), context)
-    weighted = expr * length ** (dimension - 1) * sp.exp(-(length**2) / 2)
-    total = integrate(weighted, length, sp.S.Zero, sp.oo, context, absolutely=True)
-    return total / (2 ** (dimension / 2 - 1) * gamma(dimension / 2, context))
+def _in_inner_products(
+    expr: Expr, length: Symbol, vector: Symbol, context: Context
+) -> tuple[Expr, Covariance]:
+    """With each cosine as an inner product over the length. The inner products are jointly Gaussian."""
+    expr, covariance = in_coordinates(expr, vector)
+    inside = context.declaring(length, "integrated", sp.S.Zero)
+    for symbol in covariance.symbols:
+        inside = inside.declaring(symbol, "bound")
+    with no_cases_on(length, *covariance.symbols):
+        return normal(
+            expr.xreplace({symbol: symbol / length for symbol in covariance.symbols}), inside
+        ), covariance
+
+
+def with_normals(monomial: Expr, vector: Symbol, normals: list[Symbol], context: Context) -> Expr:
+    """A function of inner products with the vector, and of normal scalars such as a bias."""
+    length = sp.Dummy("r", positive=True)
+    among = declared(dict.fromkeys(normals, Law("normal")), context)
+    flat, covariance = _in_inner_products(monomial.xreplace({Length(vector): length}), length, vector, among)
+    if depends(flat, length):
+        raise Stuck("the length of the vector occurs", monomial)
+    for symbol in normals:
+        covariance = covariance.with_independent(symbol)
+    return termwise(flat, covariance, context)
+
+
+def _of_independent_coordinates(expr: Expr, length: Symbol, vector: Symbol, context: Context) -> Expr:
+    """The mean of a product with one factor for each of some coordinates is the product of the means."""
+    products = [part for part in sp.Mul.make_args(expr) if isinstance(part, Multiplication)]
+    if len(products) != 1:
+        raise Stuck("there is no product over the coordinates")
+    body, index, lower, upper = products[0].opened()
+    inner, g = context.declaring(index, "bound", lower, upper), sp.Dummy("g", real=True)
+    inside = inner.declaring(length, "integrated", sp.S.Zero).declaring(g, "integrated")
+    with no_cases_on(index, length, g):
+        factor, radial = normal(
+            body.xreplace({Cosine(vector, Unit(index)): g / length}), inside
+        ).as_independent(length, as_Add=False)
+        if (
+            depends(factor, vector)
+            or depends(radial, index, g)
+            or not has_sign(upper - lower + 1, NONNEGATIVE, context)
+        ):
+            raise Stuck("a factor depends on more than its coordinate", body)
+        if normal(expr / products[0] * radial ** (upper - lower + 1), inside) != 1:
+            raise Stuck("the length of the vector occurs", expr)
+        mean = termwise(factor, Covariance.standard([g]), inner)
+    context.record("the coordinates of a Gaussian vector are independent")
+    return evaluate_product(lambda value, _: mean.xreplace({index: value}), "l", lower, upper, context)
 
 
 def _by_scaling(expr: Expr, length: Symbol, vector: Symbol, dimension: Expr, context: Context) -> Expr:
@@ -95,12 +137,7 @@ def _by_scaling(expr: Expr, length: Symbol, vector: Symbol, dimension: Expr, con
 
     Powers of |y|² beside it are derivatives in c.
     """
-    expr, covariance = in_coordinates(expr, vector)
-    inside = context.declaring(length, "integrated", sp.S.Zero)
-    for symbol in covariance.symbols:
-        inside = inside.declaring(symbol, "bound")
-    with no_cases_on(length, *covariance.symbols):
-        flat = normal(expr.xreplace({symbol: symbol / length for symbol in covariance.symbols}), inside)
+    flat, covariance = _in_inner_products(expr, length, vector, context)
     rate, rest = _gaussian_rate(flat, length)
     squares = coefficients(rest, length)
     if (

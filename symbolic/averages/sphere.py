@@ -12,9 +12,11 @@ from symbolic.algebra.definedness import has_sign, is_nonzero, require_defined
 from symbolic.algebra.fractions import expanded
 from symbolic.algebra.gammas import gamma
 from symbolic.algebra.normal_form import normal
+from symbolic.averages.addition import by_addition_theorem
+from symbolic.averages.chi import even_moment, radial_moment
 from symbolic.averages.covariance import Covariance, in_forms, of_squared_length
 from symbolic.averages.gaussian import attempted, gaussian_mean
-from symbolic.averages.harmonics import by_funk_hecke
+from symbolic.averages.harmonics import by_finite_expansion, by_funk_hecke
 from symbolic.averages.laws import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr, Inert, Relu, Step, Symbol, depends, outer_atoms
@@ -26,7 +28,7 @@ from symbolic.signs.queries import knows, require
 def sphere_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
     if not depends(monomial, vector):
         return monomial
-    over_line = partial(_over_line, dimension=dimension, context=context)
+    over_line = partial(_over_line, dimension)
     if (
         value := attempted(partial(by_funk_hecke, monomial, vector, dimension, context, over_line), context)
     ) is not None:
@@ -34,11 +36,27 @@ def sphere_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Contex
     expr, covariance = in_coordinates(monomial, vector)
     if (degrees := covariance.degrees(expr)) is not None:
         context.record("moments on the sphere, from those of a Gaussian vector", theorem="Isserlis' theorem")
-        return covariance.moment(degrees) / _even_moment(dimension, sum(degrees))
+        return covariance.moment(degrees) / even_moment(dimension, sum(degrees))
     polynomial, rest = covariance.split(expr)
     rest, forms = in_forms(rest, covariance)
     if len(forms) == 1:
         return _along_one_direction(polynomial, rest, forms, covariance, dimension, context)
+    if (
+        value := attempted(partial(_of_a_projection, expr, covariance, dimension, context), context)
+    ) is not None:
+        return value
+    if (
+        value := attempted(
+            partial(by_finite_expansion, monomial, vector, dimension, context, over_line), context
+        )
+    ) is not None:
+        return value
+    if (
+        value := attempted(
+            partial(by_addition_theorem, monomial, vector, dimension, context, over_line), context
+        )
+    ) is not None:
+        return value
     if (degree := homogeneity(expr, covariance.symbols)) is not None and knows(
         degree + dimension, POSITIVE, context
     ):
@@ -46,7 +64,7 @@ def sphere_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Contex
             "a homogeneous function has the same mean as under the Gaussian, up to a radial moment"
         )
         return gaussian_mean(expr, covariance, context) / radial_moment(dimension, degree, context)
-    return _of_a_projection(expr, covariance, dimension, context)
+    raise Stuck("no rule averages a function of several directions", monomial)
 
 
 def in_coordinates(monomial: Expr, vector: Symbol) -> tuple[Expr, Covariance]:
@@ -63,17 +81,6 @@ def in_coordinates(monomial: Expr, vector: Symbol) -> tuple[Expr, Covariance]:
         raise Stuck("no rule averages over the coordinates under this binder", monomial)
     others = {symbol: atom.args[atom.args[0] == vector] for atom, symbol in symbols.items()}
     return expr, Covariance.of_directions(others)
-
-
-def radial_moment(dimension: Expr, power: Expr, context: Context) -> Expr:
-    """E |y|^p = 2^(p/2) Γ((d + p)/2) / Γ(d/2) for a standard normal vector, where d + p > 0."""
-    if power.is_Integer and 0 <= power <= 400 and power % 2 == 0:
-        return _even_moment(dimension, int(power))
-    return 2 ** (power / 2) * gamma((dimension + power) / 2, context) / gamma(dimension / 2, context)
-
-
-def _even_moment(dimension: Expr, power: int) -> Expr:
-    return sp.Mul(*(dimension + step for step in range(0, power - 1, 2)))
 
 
 def homogeneity(expr: Expr, symbols: tuple[Symbol, ...]) -> Expr:
@@ -95,7 +102,7 @@ def homogeneity(expr: Expr, symbols: tuple[Symbol, ...]) -> Expr:
     return sp.S.Zero if isinstance(expr, Step) or set(degrees) == {0} else None
 
 
-def _over_line(expr: Expr, t: Symbol, *, dimension: Expr, context: Context) -> Expr:
+def _over_line(dimension: Expr, expr: Expr, t: Symbol, context: Context) -> Expr:
     """One coordinate has the density (1 - t²)^((d - 3)/2) / B(1/2, (d - 1)/2) on (-1, 1), for d >= 2."""
     require(dimension - 1, POSITIVE, context, "the sphere has two points")
     scale = gamma(dimension / 2, context) / (sp.sqrt(sp.pi) * gamma((dimension - 1) / 2, context))
@@ -116,7 +123,7 @@ def _along_one_direction(
     variance, t = covariance.between(form, form, context), sp.Dummy("t", real=True)
     if not is_nonzero(variance, context):
         constant = require_defined(rest.xreplace({name: sp.S.Zero}), context)
-        return constant * covariance.polynomial_mean(polynomial, lambda n: 1 / _even_moment(dimension, n))
+        return constant * covariance.polynomial_mean(polynomial, lambda n: 1 / even_moment(dimension, n))
     require(dimension - 1, POSITIVE, context, "the sphere has two points")
     size = normal(sp.sqrt(variance), context)
     slopes = {
@@ -125,7 +132,7 @@ def _along_one_direction(
     }
     moved = polynomial.xreplace({symbol: slope * t + symbol for symbol, slope in slopes.items()})
     conditional = covariance.given(slopes, context).polynomial_mean(
-        moved, lambda n: (1 - t**2) ** (n // 2) / _even_moment(dimension - 1, n)
+        moved, lambda n: (1 - t**2) ** (n // 2) / even_moment(dimension - 1, n)
     )
     if len(covariance.symbols) > 1:
         context.record("split each coordinate into its part along one direction and a uniform rest")
@@ -133,7 +140,7 @@ def _along_one_direction(
         integrand = normal(
             conditional * rest.xreplace({name: size * t}), context.declaring(t, "integrated", -1, 1)
         )
-    return _over_line(integrand, t, dimension=dimension, context=context)
+    return _over_line(dimension, integrand, t, context)
 
 
 def _of_a_projection(expr: Expr, covariance: Covariance, dimension: Expr, context: Context) -> Expr:
@@ -145,7 +152,7 @@ def _of_a_projection(expr: Expr, covariance: Covariance, dimension: Expr, contex
     polynomial, rest = covariance.split(expr)
     radial = of_squared_length(rest, covariance, square, context)
     count, degrees = sp.Integer(len(symbols)), covariance.degrees(polynomial) or ()
-    angular = covariance.moment(degrees) * square ** (sum(degrees) // 2) / _even_moment(count, sum(degrees))
+    angular = covariance.moment(degrees) * square ** (sum(degrees) // 2) / even_moment(count, sum(degrees))
     if not has_sign(dimension - count, POSITIVE, context):
         return require_defined((angular * radial).xreplace({square: sp.S.One}), context)
     a, b = count / 2, (dimension - count) / 2

@@ -1,6 +1,6 @@
 """Means of smooth functions that have no closed form, reduced to a normal form by Stein's lemma."""
 
-from itertools import permutations
+from itertools import permutations, product
 
 import sympy as sp
 
@@ -81,7 +81,7 @@ def _inert(rest: Expr, covariance: Covariance, context: Context) -> Expr:
         raise Stuck("too many variables are left", rest)
     choices = (_cholesky(order, covariance, context) for order in permutations(covariance.symbols))
     found = [_nested(rest.xreplace(values), standards, context) for values, standards in choices]
-    return min(found, key=lambda each: (sp.count_ops(each), sp.default_sort_key(each)))
+    return min(found, key=_simplicity)
 
 
 def _cholesky(
@@ -108,21 +108,23 @@ def _cholesky(
 
 
 def _nested(body: Expr, standards: list[Symbol], context: Context) -> Expr:
-    """A mean is unchanged when all its variables change sign, so an odd body has mean 0."""
+    """A mean is unchanged when some of its variables change sign, so an odd body has mean 0."""
     inside = declared(dict.fromkeys(standards, Law("normal")), context)
-    body = normal(body, inside)
-    mirrored = normal(body.xreplace({g: -g for g in standards}), inside)
-    if normal(body + mirrored, inside) == 0:
+    flips = (dict(zip(standards, signed, strict=True)) for signed in product(*((g, -g) for g in standards)))
+    mirrors = [normal(body.xreplace(flip), inside) for flip in flips]
+    if any(normal(mirrors[0] + mirror, inside) == 0 for mirror in mirrors[1:]):
         return sp.S.Zero
 
     def bound(expr: Expr) -> Expr:
         for g in reversed(standards):
-            expr = sp.Add(
-                *(
-                    factor * (NormalMean.of(term, g) if term != 1 else 1)
-                    for term, factor in monomials(expr, g).items()
-                )
-            )
+            terms = monomials(expr, g).items()
+            expr = sp.Add(*(factor * (NormalMean.of(term, g) if term != 1 else 1) for term, factor in terms))
         return expr
 
-    return min(bound(body), bound(mirrored), key=lambda each: (sp.count_ops(each), sp.default_sort_key(each)))
+    return min(map(bound, mirrors), key=_simplicity)
+
+
+def _simplicity(expr: Expr) -> tuple[int, object]:
+    """The same for an expression and its negative, so that both choose one form."""
+    plain = expr.as_coeff_Mul()[1]
+    return sp.count_ops(plain), sp.default_sort_key(plain)

@@ -9,7 +9,7 @@ from symbolic.algebra.fractions import coefficients, monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.averages.covariance import Covariance
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, depends
+from symbolic.core.heads import Expr, Inert, depends
 from symbolic.core.stops import Stuck
 
 GaussianMean = Callable[[Expr, Covariance, Context], Expr]
@@ -32,7 +32,7 @@ def by_change_of_measure(
             exponent += factor.args[0]
         else:
             rest *= factor
-    if not depends(exponent, *symbols):
+    if not depends(exponent, *symbols) or any(depends(atom, *symbols) for atom in rest.atoms(sp.exp)):
         raise Stuck("there is no exponential of a quadratic")
     origin = dict.fromkeys(symbols, sp.S.Zero)
     exponent = sp.Add(*(factor * term for term, factor in monomials(exponent, *symbols).items()))
@@ -53,6 +53,8 @@ def by_change_of_measure(
     )
     moved = rest.xreplace({symbol: symbol + shift for symbol, shift in zip(symbols, centre, strict=True)})
     value = mean(moved, tilted, context)
+    if rest.has(sp.tanh) and value.has(Inert):
+        raise Stuck("the change of measure leads to no closed form")
     context.record("complete the square in the Gaussian density")
     return sp.exp(exponent.xreplace(origin) + slope.dot(centre) / 2) / sp.sqrt(determinant) * value
 

@@ -12,14 +12,15 @@ from symbolic.algebra.fractions import expanded
 from symbolic.algebra.integers import integrality, is_integer
 from symbolic.algebra.normal_form import normal
 from symbolic.averages.average import evaluate_average
-from symbolic.averages.laws import Law
+from symbolic.averages.laws import Law, declared
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, Length, Symbol
-from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition, Stuck
+from symbolic.core.heads import Expr, Length, Symbol, depends
+from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition, Stop, Stuck
 from symbolic.derivatives import evaluate_derivative
 from symbolic.integrals.integral import evaluate_integral
 from symbolic.iteration import evaluate_iteration
 from symbolic.language import tree as t
+from symbolic.language.substitution import free_variables
 from symbolic.limits.limit import evaluate_limit
 from symbolic.sums.products import evaluate_product
 from symbolic.sums.summation import evaluate_sum
@@ -119,6 +120,8 @@ def _average(translator: Translator, tree: t.Average, context: Context) -> Expr:
     laws: dict[Symbol, Law] = {}
     choices = [_random_values(translator, variable, laws, context) for variable in tree.variables]
     bindings = [dict(zip(tree.variables, values, strict=True)) for values in product(*choices)]
+    if (rotated := _rotated(translator, tree, bindings[0], laws, context)) is not None:
+        bindings = [rotated]
     # Each sign of a one-dimensional sphere must converge on its own.
     means = [
         evaluate_average(
@@ -127,6 +130,34 @@ def _average(translator: Translator, tree: t.Average, context: Context) -> Expr:
         for each in bindings
     ]
     return sp.Add(*means) / len(means)
+
+
+def _rotated(
+    translator: Translator,
+    tree: t.Average,
+    values: dict[t.Variable, Value],
+    laws: dict[Symbol, Law],
+    context: Context,
+) -> dict[t.Variable, Value] | None:
+    """(x + y, x - y) / sqrt(2) has the law of two Gaussian vectors (x, y). Taken if just one is then left."""
+    kinds = list(laws.values())
+    if len(values) != 2 or kinds[0].kind != "gaussian" or kinds != kinds[:1] * 2:
+        return None
+    if not any(
+        isinstance(part, t.Norm) and len(set(free_variables(part)) & set(values)) == 2
+        for part in t.walk(tree.body)
+    ):
+        return None
+    first, second = ((Length(symbol) / sp.sqrt(2), symbol) for symbol in laws)
+    pair = [Combination((first, (sign * second[0], second[1]))) for sign in (1, -1)]
+    rotated: dict[t.Variable, Value] = dict(zip(values, pair, strict=True))
+    inner = declared(laws, context)
+    try:
+        with inner.attempt():
+            body = normal(translator.binding(rotated).value(tree.body, inner), inner)
+    except Stop:
+        return None
+    return None if all(depends(body, symbol) for symbol in laws) else rotated
 
 
 def _random_values(

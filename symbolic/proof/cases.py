@@ -17,7 +17,7 @@ from symbolic.core.heads import Cosine, Expr, Length, Symbol, Unit
 from symbolic.core.stops import NONZERO, ZERO, Condition, ResidueSplit, SignSplit, Split, Stuck
 from symbolic.language import tree as t
 from symbolic.proof.domain import Setting, Vacuous
-from symbolic.signs.queries import bounds, knows, signs
+from symbolic.signs.queries import bounds, contradictory, knows, signs
 
 MAX_CASES = 300
 MAX_DEPTH = 24
@@ -101,6 +101,8 @@ def explore(
         except Vacuous:
             continue
         except Split as split:
+            if contradictory(setting.context):
+                continue
             parts = _parts(case, split, setting.context)
             if not parts or depth >= MAX_DEPTH:
                 parts = []

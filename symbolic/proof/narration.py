@@ -8,11 +8,11 @@ from typing import Any
 import sympy as sp
 
 from symbolic.algebra.fractions import expanded, numerator_denominator
-from symbolic.algebra.tidying import tidy
+from symbolic.algebra.tidying import arranged, tidy
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr
-from symbolic.core.stops import NONZERO, SIGNS, ZERO, Condition, Stop, Stuck
-from symbolic.export import Exporter, two_sides
+from symbolic.core.stops import SIGNS, Condition, Stop, Stuck
+from symbolic.export import Exporter, Inner, two_sides
 from symbolic.language import tree as t
 from symbolic.language.judgement import Step
 from symbolic.language.text import to_text
@@ -40,9 +40,16 @@ class Narrator:
         }
         self.exporter = Exporter(setting.translator.origins, radii)
 
-    def tree(self, expr: Expr) -> t.Node:
-        original = sp.sympify(expr, strict=True).xreplace(self.setting.case.quotients)
-        return self.exporter.tree(tidy(original, self.exporter.with_inner_products))
+    def tree(self, expr: Expr, *, shortest: bool = False) -> t.Node:
+        original = sp.sympify(expr, strict=True)
+        if quotients := self.setting.case.quotients:
+            original = original.xreplace(quotients).replace(
+                lambda part: part.is_Add and part.is_polynomial(), expanded
+            )
+        written = self.exporter.with_inner_products(arranged(original))
+        if shortest and written.has(Inner) and not written.is_infinite:
+            written = tidy(written, Context())
+        return self.exporter.tree(written)
 
     def shown(self, expr: Expr) -> t.Node | None:
         """In the written form, unless it is too long to be of use."""

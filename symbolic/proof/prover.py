@@ -12,7 +12,7 @@ from symbolic.language.tree import Relation
 from symbolic.proof.cases import Case, Leaf, explore
 from symbolic.proof.domain import Setting
 from symbolic.proof.residuals import settle
-from symbolic.proof.translation import is_infinity
+from symbolic.proof.translation import InfinitePart, is_infinity
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,12 @@ def _settle(links: tuple[Relation, ...], setting: Setting) -> int:
 def sides(link: Relation, setting: Setting) -> tuple[Expr, Expr]:
     """A side may be infinite only where the other is written as oo or -oo."""
     translator, context = setting.translator, setting.context
-    left, right = (translator.value_or_infinity(side, context) for side in (link.left, link.right))
+    try:
+        left, right = (translator.value_or_infinity(side, context) for side in (link.left, link.right))
+    except InfinitePart:
+        if names_infinity(link):
+            raise Stuck("only a whole sum, integral or limit can equal oo") from None
+        raise
     if (left.is_infinite or right.is_infinite) and not names_infinity(link):
         raise Infinite(left, right)
     return left, right

@@ -1,6 +1,7 @@
 """What is left of a relation once both sides are in normal form, and how its sign is settled."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 
 import sympy as sp
 
@@ -14,6 +15,7 @@ from symbolic.core.heads import (
     Expr,
     Floor,
     Inert,
+    Integration,
     Iteration,
     Multiplication,
     Relu,
@@ -34,11 +36,13 @@ from symbolic.core.stops import (
     Split,
     Stuck,
 )
+from symbolic.integrals.series import as_series
 from symbolic.polynomials.families import exceptional_split
 from symbolic.proof.constancy import vanishes_by_constancy
 from symbolic.signs.inequalities import prove_sign
-from symbolic.signs.queries import knows, signs
+from symbolic.signs.queries import decide, knows, signs
 from symbolic.sums.residuals import vanishes
+from symbolic.vectors.gram import gram_conditions
 
 
 class Unsettled(Stuck):
@@ -57,6 +61,8 @@ def settle(gap: Expr, wanted: Signs, context: Context) -> None:
     if residual == 0 and 0 in wanted:
         context.record("both sides have the same normal form")
         return None
+    if wanted != ZERO and (ties := gram_conditions(residual, context)):
+        context = context.assuming(*ties)
     possible = signs(residual, context)
     if possible <= wanted:
         context.record(f"the difference of the sides is {_WORDS[possible]}", None, residual)
@@ -71,11 +77,23 @@ def settle(gap: Expr, wanted: Signs, context: Context) -> None:
                 reason = stuck.reason
         if 0 in wanted and residual.has(Summation, Multiplication) and vanishes(residual, context):
             return None
+        mixed = 0 in wanted and residual.has(Summation) and residual.has(Integration)
+        if mixed and _attempted(_vanishes_as_series, residual, context):
+            return None
         if (split := open_split(residual, context)) is not None:
             raise split
         if 0 in wanted and _attempted(vanishes_by_constancy, residual, context):
             return None
+        # Two arcsines are related by the signs of their arguments.
+        for angle in (angles := outer_atoms(residual, sp.asin, sp.atan)):
+            if len(angles) > 1 and angle.free_symbols:
+                decide(angle.args[0], NONNEGATIVE, context)
     raise Unsettled(reason, residual, wanted)
+
+
+def _vanishes_as_series(residual: Expr, context: Context) -> None:
+    if not vanishes(as_series(residual, context), context):
+        raise Stuck("the series do not cancel")
 
 
 def _attempted(rule: Callable[[Expr, Context], None], residual: Expr, context: Context) -> bool:
@@ -134,12 +152,13 @@ def _candidates(expr: Expr, context: Context) -> Iterator[Condition | Split]:
             yield from (
                 Condition(factor.as_base_exp()[0], NONNEGATIVE) for factor in sp.Mul.make_args(atom.base)
             )
-    for atom in outer_atoms(expr, sp.asin):
-        if len(outer_atoms(expr, sp.asin, sp.atan)) > 1:
-            yield Condition(atom.args[0], NONNEGATIVE)
     for atom in outer_atoms(expr, Summation, Multiplication):
         if not any(end.is_infinite for end in atom.args[2:]):
-            yield Condition(atom.args[3] - atom.args[2], NONNEGATIVE)
+            term, index, lower, upper = atom.opened()
+            yield Condition(upper - lower, NONNEGATIVE)
+            # A factor 1 / gamma may or may not vanish at an end of the range.
+            for factor, end in product(outer_atoms(term, RGamma), (lower, upper)):
+                yield Condition(factor.args[0].xreplace({index: end}), POSITIVE)
     for atom in outer_atoms(expr, Iteration):
         yield Condition(atom.args[2], POSITIVE)
 

@@ -17,6 +17,7 @@ from symbolic.core.context import Body, Context
 from symbolic.core.heads import Arbitrary, Delta, Expr, Step, Symbol, Unit, depends
 from symbolic.core.stops import (
     NONNEGATIVE,
+    POSITIVE,
     SIGNS,
     Condition,
     Divergent,
@@ -38,6 +39,14 @@ Value: TypeAlias = "Expr | Combination | Function"
 
 MAX_POWER_BITS = 2_000_000
 _CONSTANTS = {"pi": sp.pi, "e": sp.E}
+
+
+class InfinitePart(Divergent):
+    """`tree` tends to sign * oo. What is built on it has no value, and so no direction."""
+
+    def __init__(self, error: Divergent, tree: t.Node) -> None:
+        super().__init__(error.reason, error.expr)
+        self.sign, self.tree = error.direction, tree
 
 
 @dataclass(frozen=True)
@@ -64,8 +73,9 @@ class Translator:
             try:
                 context.memo[key] = self._value(tree, context)
             except Divergent as error:
-                # Only a whole side of a relation may be infinite.
-                raise Divergent(error.reason, error.expr) from None
+                if not error.direction:
+                    raise
+                raise InfinitePart(error, tree) from None
         return context.memo[key]
 
     def extended(self, tree: t.Node, context: Context) -> Expr:
@@ -75,18 +85,23 @@ class Translator:
         return self.value(tree, context)
 
     def value_or_infinity(self, tree: t.Node, context: Context) -> Expr:
-        """Also lets a sum, an integral or a limit tend to oo or -oo."""
-        if not isinstance(tree, t.Sum | t.Integral | t.Limit):
-            return self.extended(tree, context)
-        key = ("side", tree)
+        """Also lets a sum, an integral or a limit tend to oo or -oo, with finite terms and factors beside it."""
         try:
-            if key not in context.memo:
-                context.memo[key] = self._value(tree, context)
-            return context.memo[key]
-        except Divergent as error:
-            if not error.direction:
+            return self.extended(tree, context)
+        except InfinitePart as error:
+            if error.tree is tree:
+                return error.sign * sp.oo
+            if not isinstance(tree, t.Add | t.Negative | t.Multiply):
                 raise
-            return error.direction * sp.oo
+            parts = [self.value_or_infinity(part, context) for part in t.children(tree)]
+            if isinstance(tree, t.Multiply):
+                parts = [part if part.is_infinite else _sign(part, context) for part in parts]
+            elif isinstance(tree, t.Add):
+                parts = [part for part in parts if part.is_infinite]
+            value = sp.Add(*parts) if isinstance(tree, t.Add) else sp.Mul(*parts)
+            if value is sp.nan:
+                raise
+            return -value if isinstance(tree, t.Negative) else value
 
     def _value(self, tree: t.Node, context: Context) -> Expr:
         match tree:
@@ -194,6 +209,10 @@ def is_infinity(tree: t.Node) -> bool:
     return tree in (t.INFINITY, t.Negative(t.INFINITY))
 
 
+def _sign(expr: Expr, context: Context) -> int:
+    return 1 if has_sign(expr, POSITIVE, context) else -int(is_nonzero(expr, context))
+
+
 def _indicator(condition: Condition) -> Expr:
     parts = {1: Step(condition.expr), 0: Delta(condition.expr), -1: Step(-condition.expr)}
     return sp.Add(*(parts[sign] for sign in condition.signs))
@@ -207,7 +226,7 @@ def power(base: Expr, exponent: Expr, context: Context) -> Expr:
     if not is_real_power(base, exponent, context):
         raise Undefined("a negative number has no real power with this exponent", base)
     if not (is_nonzero(base, context) if exponent == -1 else is_finite_power(base, exponent, context)):
-        raise ZeroDivisor("division by zero", base)
+        raise ZeroDivisor("division by zero", base if base != 0 else None)
     if exponent.is_Rational and _bits(base) * abs(exponent) > MAX_POWER_BITS:
         raise Stuck("a power is too large to write out")
     return Delta(exponent) if base == 0 and not exponent.is_Rational else base**exponent

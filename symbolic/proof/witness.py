@@ -76,7 +76,7 @@ def failure_at(proposition: Proposition, point: Point) -> Failure | None:
     if not _is_allowed(proposition, point, setting):
         return None
     stuck = None
-    for number, link in enumerate(proposition.links):
+    for number in range(len(proposition.links)):
         try:
             if (failure := _link_failure(proposition, number, point, setting)) is not None:
                 return failure
