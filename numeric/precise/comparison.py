@@ -32,7 +32,7 @@ FEWEST_DIGITS = 5
 # Each round multiplies the working precision; a second try is made only after a cheap first one.
 _BOOSTS = (1, 3, 10, 40)
 _CHEAP, _CHEAP_METHOD = 5_000, 50_000
-_CANCELLED, _EXTRAPOLATED = "relative to the terms where both sides vanish", "by extrapolation"
+_CANCELLED, _EXTRAPOLATED = "relative to the terms where they cancel", "by extrapolation"
 
 
 @dataclass(frozen=True)

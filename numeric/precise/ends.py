@@ -27,7 +27,7 @@ class End:
 
     def roughness(self, digits: int) -> float | None:
         """The power of the distance that the integrand goes like, if it is low and no natural number."""
-        bits = min(30 + digits, ctx.prec // 4)
+        bits = ctx.prec // 4
         near, nearer = (attempt(self.at, arb(2) ** -shift) for shift in (bits, bits + 16))
         if near is None or nearer is None or may_vanish(near) or may_vanish(nearer):
             return None

@@ -54,7 +54,8 @@ class Environment:
 class Evaluator:
     """One evaluation: the digits that methods aim at, and the work that they may do.
 
-    `depth` counts the quadratures and series that are under way. `cache` may outlive the evaluation.
+    `depth` counts the quadratures and series that are under way, and `breaks` the kinks and jumps that
+    they have met. `cache` may outlive the evaluation.
     If `cautious`, nothing is extrapolated: a method gives a wider ball instead, or no value.
     """
 
@@ -64,6 +65,7 @@ class Evaluator:
     cautious: bool = False
     work: float = 0
     depth: int = 0
+    breaks: int = 0
     quality: Quality = field(default_factory=Quality)
 
     def spend(self, operations: float) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from flint import arb, ctx, fmpq
 
 from numeric.precise.extrapolation import aitken, is_settling, last_with_error, window
-from numeric.precise.landmarks import landmarks, may_break
+from numeric.precise.landmarks import has_moving_break, landmarks, may_break
 from numeric.precise.nodes import Axis, distinct_nodes, nesting
 from numeric.precise.outcomes import Divergent, Imprecise, Unknown
 from numeric.precise.program import Program, RealFunction, attempt, specialise
@@ -82,11 +82,18 @@ class Integrand:
             if not (is_infinite(lower) or is_infinite(upper)):
                 raise
             return self._truncated(function, lower, upper)
+        breaks = self.ev.breaks
+        found = self._between(function, marks)
+        if (self.ev.breaks == breaks or found.size == 0) and has_moving_break(self.body, self.variable):
+            raise Unknown("a region may be too small for the nodes of a double integral to meet it")
+        return found
+
+    def _between(self, function: RealFunction, marks: list[Real]) -> Estimate:
         inner = [mark for mark in marks if not is_infinite(mark)]
         if len(marks) == 3 and len(inner) == 1 and (found := self._whole_line(function, inner[0])):
             return found
         pieces, beyond = between(function, inner), NOTHING
-        for end, anchor, side in ((lower, inner[0], -1), (upper, inner[-1], 1)):
+        for end, anchor, side in ((marks[0], inner[0], -1), (marks[-1], inner[-1], 1)):
             if is_infinite(end):
                 tail = _outwards(function, anchor, side)
                 more, rest = self._tail(tail, 1 + magnitude(anchor), alone=len(marks) == len(inner) + 1 == 2)
@@ -153,7 +160,7 @@ class Integrand:
             breaks = [radians / rate for radians in range(first, last + 1, 32)]
             return integrate(between(part, breaks), digits)
 
-        head, estimates = stretch(function, 0, 32), []
+        head, estimates = stretch(function, 0, 32), list[Real]()
         for radians in (32, 64, 128, 256, 512, 1024):
             if estimates:
                 head += stretch(function, radians // 2, radians)

@@ -13,7 +13,7 @@ from numeric.precise.nodes import Known, Placed, call, depends, distinct_nodes
 from numeric.precise.outcomes import Undefined, Unknown
 from numeric.precise.program import RealFunction, attempt, specialise
 from numeric.precise.reals import ONE, ZERO, Real, is_exact, is_infinite, log10, magnitude, may_vanish, middle
-from numeric.precise.signals import Signal, linear_parts
+from numeric.precise.signals import Signal, linear_parts, polynomial
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables
 
@@ -21,9 +21,11 @@ if TYPE_CHECKING:
     from numeric.precise.evaluator import Environment, Evaluator
 
 _BREAK_AT_ZERO = {"abs", "relu", "step", "sign", "side", "flat", "sqrt", "log"}
+_PIECEWISE = {"abs", "relu", "step", "sign", "min", "max"}
 _SIGMOIDS = {"tanh", "erf", "erfc"}
 # A power at least this high is a peak. A change of an exponent by `_STEEP` makes one narrow.
 _HIGH_POWER, _STEEP = 200, 30
+_POLES = 20
 _TINY = arb((1, -(2**40)))
 
 
@@ -118,12 +120,20 @@ class _Survey:
             case t.Call("floor", (u,)):
                 signal = self.signal(u)
                 self.mark([place for level in signal.whole_levels() for place in signal.crossings(level)])
+            case t.Call("gamma", (u,)):
+                self._poles(u)
             case t.Call("exp", (u,)):
                 self._peaks(u, lambda value: value)
             case t.Call(name, (u,)) if name in _SIGMOIDS:
                 signal = self.signal(u)
                 for centre in [*signal.crossings(ZERO), *signal.turns()]:
                     self._surround(centre, signal.function)
+
+    def _poles(self, argument: t.Node) -> None:
+        line, start = polynomial(argument, self.variable), self.marks[0]
+        if line is None or line.degree() > 1 or not (line[1] > 0 and line(start) > 0):
+            signal = self.signal(argument)
+            self.mark([place for level in range(_POLES) for place in signal.crossings(-ONE * level)])
 
     def _knees(self, term: t.Node) -> None:
         """An exponential beside another term makes a sigmoid or a bump where its exponent passes 0."""
@@ -152,7 +162,9 @@ class _Survey:
             case t.Power(base, _):
                 self._zeros(base)
             case _:
-                self.mark(self.signal(tree).crossings(ZERO))
+                crossings = self.signal(tree).crossings(ZERO)
+                self.ev.breaks += any(self.marks[0] < place < self.marks[-1] for place in crossings)
+                self.mark(crossings)
 
     def _peaks(self, tree: t.Node, logarithm: RealFunction) -> None:
         """Of the factor exp(logarithm(tree))."""
@@ -182,8 +194,20 @@ class _Survey:
 def may_break(tree: t.Node) -> bool:
     """Whether this node can have a kink or a singularity of its own."""
     if isinstance(tree, t.Call):
-        return tree.function in {*_BREAK_AT_ZERO, "min", "max", "floor", "asin", "acos"}
+        return tree.function in {*_BREAK_AT_ZERO, *_PIECEWISE, "floor", "asin", "acos"}
     return isinstance(tree, t.Cases | t.Norm)
+
+
+def has_moving_break(tree: t.Node, variable: t.Variable) -> bool:
+    """Whether an inner integral has a kink or a jump whose place depends on this variable."""
+    return any(
+        (isinstance(part, t.Relation) or (isinstance(part, t.Call) and part.function in _PIECEWISE))
+        and depends(part, variable)
+        and depends(part, inner.variable)
+        for inner in distinct_nodes(tree)
+        if isinstance(inner, t.Integral)
+        for part in distinct_nodes(inner.body)
+    )
 
 
 def _is_high_power(tree: t.Node) -> bool:

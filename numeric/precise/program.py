@@ -1,14 +1,16 @@
 """Prepares a tree for many evaluations: what does not vary is computed once, and the rest is compiled."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from flint import arb
 
-from numeric.precise.nodes import Known, operation
+from numeric.precise.nodes import Known, distinct_nodes, operation
 from numeric.precise.outcomes import Undefined, Unknown
 from numeric.precise.primitives import call_cost, whole_number
 from numeric.precise.reals import Real, as_integer, finite, is_exact, is_infinite
@@ -114,6 +116,23 @@ def specialise(ev: "Evaluator", tree: t.Node, env: "Environment", varying: Itera
     A binder that cannot be written out stays as it is, so `env` is still needed to evaluate the result.
     """
     return _Specialiser(ev, env, frozenset(varying))(tree)
+
+
+def constants(ev: "Evaluator", tree: t.Node, env: "Environment") -> list[Real]:
+    """The rational constants of a tree, inside its binders too: they tell the scales on which it changes."""
+
+    @cache
+    def is_constant(part: t.Node) -> bool:
+        if isinstance(part, t.Variable):
+            return is_exact(env.bindings.get(part))
+        plain = None if isinstance(part, t.Call) else operation(part)
+        return all(map(is_constant, plain[1])) if plain else isinstance(part, Known | t.Number)
+
+    values = []
+    for part in filter(is_constant, distinct_nodes(tree)):
+        with suppress(Unknown, Undefined):
+            values.append(ev.value(part, env))
+    return list(filter(is_exact, values))
 
 
 class Program:

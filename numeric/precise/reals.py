@@ -142,6 +142,11 @@ def log10(x: Real) -> float:
     return math.log10(int(mantissa)) + max(-1e300, min(1e300, int(exponent))) * math.log10(2)
 
 
+def height(rationals: list[Real]) -> float:
+    """The digits of the longest numerator or denominator."""
+    return float(max((each.height_bits() for each in rationals), default=0) * math.log10(2))
+
+
 def tolerance(digits: float) -> Real:
     return arb(2) ** -math.ceil(digits * math.log2(10))
 

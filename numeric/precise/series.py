@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -13,12 +14,13 @@ from numeric.precise.landmarks import landmarks
 from numeric.precise.nodes import Known, distinct_nodes, nesting
 from numeric.precise.outcomes import Divergent, Unknown
 from numeric.precise.polynomials import FAMILIES, cost
-from numeric.precise.program import Program, attempt, specialise
+from numeric.precise.program import Program, attempt, constants, specialise
 from numeric.precise.reals import (
     NOTHING,
     ONE,
     Estimate,
     Real,
+    height,
     is_infinite,
     log10,
     magnitude,
@@ -39,11 +41,13 @@ _BLOCK = 8
 _NESTED_DIGITS = 26
 # An accelerated sum is not believed with fewer digits.
 _FEWEST_DIGITS = 7
+# Nor one whose constants have more.
+_LONGEST_CONSTANT = 4
 
 
 class _Series:
     def __init__(self, ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int):
-        self.ev, self.first = ev, first
+        self.ev, self.first, self._source = ev, first, (body, env)
         self.term = Program(ev, body, env, variable)
         self.terms: list[Real] = []
         self.size = arb(0)
@@ -66,6 +70,8 @@ class _Series:
             self.extend(len(self.terms) + max(2 * _BLOCK, len(self.terms) // 8))
             allowed = self.size * tolerance(self.ev.digits)
             bound = arb(0)
+            if self._may_resume():
+                continue
             for block in self._condensed_tail():
                 bound += block
                 if not bound <= allowed:
@@ -73,6 +79,16 @@ class _Series:
             else:
                 return Estimate(widened(self.total(), bound), self.size)
         return None
+
+    def _may_resume(self) -> bool:
+        """Integrals that vanish by orthogonality may do so only up to a degree that the term names."""
+        if self.has_far_terms or not all(map(may_vanish, self.terms[-_BLOCK:])):
+            return False
+        return self.first + len(self.terms) < _BLOCK + 2 * max(map(abs, self.constants), default=0)
+
+    @cached_property
+    def constants(self) -> list[Real]:
+        return constants(self.ev, *self._source)
 
     def _condensed_tail(self) -> Iterator[Real]:
         """Bounds on the stretches of the tail, for an envelope that falls: Cauchy's condensation."""
@@ -201,6 +217,8 @@ def _with_more_terms(series: _Series, most: int) -> Estimate | None:
 def _accelerated(series: _Series) -> Estimate:
     if not series.decay()[0] > 0.03:
         raise Unknown("the terms of a sum do not fall off within reach")
+    if not series.has_far_terms and height(series.constants) > _LONGEST_CONSTANT:
+        raise Unknown("the terms of a sum may change their form beyond those within reach")
     value = series.by_levin()
     if value is None and series.has_far_terms:
         series.extend(1600)

@@ -69,7 +69,7 @@ def _independent_groups(
 def _nested(
     ev: "Evaluator", body: t.Node, env: "Environment", outer: t.Variable, inner: tuple[t.Variable, ...]
 ) -> Estimate:
-    inside, outside = [], []
+    inside, outside = list[t.Node](), list[t.Node]()
     for factor in factors_of(body):
         (outside if set(inner).isdisjoint(free_variables(factor)) else inside).append(factor)
     if outside and may_blow_up(product_of(outside)):

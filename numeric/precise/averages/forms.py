@@ -9,7 +9,7 @@ from flint import fmpq
 from numeric.precise.homogeneity import degree, in_variables
 from numeric.precise.nodes import Known, Opaque, depends, distinct_nodes, operation, sum_of
 from numeric.precise.outcomes import Unknown
-from numeric.precise.reals import ONE, Real, Vector, combined
+from numeric.precise.reals import ONE, Real, Vector, combined, is_exact
 from numeric.precise.signals import linear_parts
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from numeric.precise.evaluator import Environment, Evaluator
 
 MOST_DIRECTIONS = 4
+_PARTIAL = {"log", "sqrt", "asin", "acos"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +97,18 @@ def may_blow_up(tree: t.Node) -> bool:
         return isinstance(part, t.Call) and part.function in ("exp", "gamma", "rgamma")
 
     return any(map(is_risky, distinct_nodes(tree, into=lambda part: not isinstance(part, Opaque))))
+
+
+def may_be_undefined(tree: t.Node) -> bool:
+    """On more than a null set."""
+
+    def is_partial(part: t.Node) -> bool:
+        if isinstance(part, t.Power):
+            exponent = part.exponent
+            return not (isinstance(exponent, Known) and is_exact(exponent.value) and exponent.value.q == 1)
+        return isinstance(part, t.Call) and part.function in _PARTIAL
+
+    return any(map(is_partial, plain_nodes(tree)))
 
 
 class Lineariser:

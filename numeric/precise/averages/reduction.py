@@ -6,6 +6,8 @@ So does the length, where the atoms are homogeneous.
 """
 
 from collections import defaultdict
+from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -20,6 +22,7 @@ from numeric.precise.averages.forms import (
     Form,
     Lineariser,
     homogeneity,
+    may_be_undefined,
     may_blow_up,
     plain_nodes,
 )
@@ -46,6 +49,8 @@ from symbolic.language.substitution import substitute
 if TYPE_CHECKING:
     from numeric.precise.evaluator import Environment, Evaluator
 
+_PROBING_DIGITS = 6
+
 
 @dataclass(frozen=True)
 class Term:
@@ -70,7 +75,15 @@ Profile: TypeAlias = dict[Powers, Real]
 
 def block_average(ev: "Evaluator", body: t.Node, env: "Environment", block: Block) -> Estimate:
     integrand = Lineariser(ev, env, block)(body)
-    groups = _group_by_atoms(ev, integrand)
+    expander = Expander(ev)
+    polynomial = expander(integrand)
+    kept = {number for monomial in polynomial for number, _ in monomial}
+    for number, atom in enumerate(expander.symbols):
+        if number not in kept and isinstance(atom, t.Node) and may_be_undefined(atom):
+            # It has cancelled, but must still have a value.
+            with ev.approximating(_PROBING_DIGITS), suppress(Divergent):
+                _Group(ev, env, block, atom, [Term(ONE)]).average()
+    groups = _group_by_atoms(polynomial, expander.symbols)
     try:
         return sum((_Group(ev, env, block, atoms, terms).average() for atoms, terms in groups), NOTHING)
     except Divergent:
@@ -80,13 +93,12 @@ def block_average(ev: "Evaluator", body: t.Node, env: "Environment", block: Bloc
     return _Group(ev, env, block, integrand, [Term(ONE)], by_moments=False).average()
 
 
-def _group_by_atoms(ev: "Evaluator", integrand: t.Node) -> list[tuple[t.Node, list[Term]]]:
-    expander = Expander(ev)
+def _group_by_atoms(polynomial: Polynomial, symbols: list[Hashable]) -> list[tuple[t.Node, list[Term]]]:
     groups: dict[tuple[tuple[t.Node, int], ...], list[Term]] = defaultdict(list)
-    for monomial, coefficient in expander(integrand).items():
+    for monomial, coefficient in polynomial.items():
         forms, atoms, length_power = [], [], ZERO
         for number, exponent in monomial:
-            symbol = expander.symbols[number]
+            symbol = symbols[number]
             if isinstance(symbol, LengthPower):
                 length_power += symbol.exponent * exponent
             elif isinstance(symbol, Form):
@@ -140,9 +152,9 @@ class _Group:
             value = sum((weights[powers] * each for powers, each in kept.items()), ZERO)
             return Estimate(value, magnitude(sum(weights[powers] * each for powers, each in sizes.items())))
         atoms = self._in_chart(self.atoms, chart, {})
-        if odd and may_blow_up(self.atoms):
-            # Terms that vanish by symmetry must still be integrable.
-            with self.ev.approximating(6):
+        if odd and (may_blow_up(self.atoms) or may_be_undefined(self.atoms)):
+            # Terms that vanish by symmetry must still be defined and integrable.
+            with self.ev.approximating(_PROBING_DIGITS):
                 self._integrate(chart, [call("abs", atoms), call("abs", self._polynomial(odd, chart))])
         if not kept:
             return NOTHING

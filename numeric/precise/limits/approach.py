@@ -27,13 +27,17 @@ _EXPONENTS = (3, 6, 12, 24, 48, 96)
 _OFFSETS = (7, 12, 29, 58, 101, 167)
 _LARGEST_ROOT = 12
 _DEAR = 3_000
+_SMALL_SCALE = 2
 _UNSETTLED = "the values near the target of a limit do not settle"
 # The value at the n-th step towards the target, or at the first allowed one after it; and that step.
 Approach = Callable[[int], tuple[int, Real]]
 
 
-def extrapolated(ev: "Evaluator", approach: Approach, superior: bool) -> Estimate:
-    values = _far_values(ev, approach)
+def extrapolated(ev: "Evaluator", approach: Approach, superior: bool, scale: float) -> Estimate:
+    """The expression may still change its form at the step 10^scale, so the steps must get beyond that."""
+    values = _far_values(ev, approach, scale)
+    if scale > (_EXPONENTS[len(values) - 2] if len(values) > 2 else _SMALL_SCALE):
+        raise Unknown("a limit may change its course beyond the values within reach")
     is_closed = ev.quality.digits == float("inf")
     if len(values) < 3:
         return _from_small_steps(approach, superior)
@@ -63,7 +67,7 @@ def _falls(values: list[Real]) -> bool:
     return bool(magnitude(values[-1]) * 4 < magnitude(values[-2])) or may_vanish(values[-1])
 
 
-def _far_values(ev: "Evaluator", approach: Approach) -> list[Real]:
+def _far_values(ev: "Evaluator", approach: Approach, scale: float) -> list[Real]:
     """As many rungs of the ladder as can be had, and as are not lost in their errors."""
     values: list[Real] = []
     for exponent, offset in zip(_EXPONENTS, _OFFSETS, strict=True):
@@ -77,7 +81,7 @@ def _far_values(ev: "Evaluator", approach: Approach) -> list[Real]:
             break
         values.append(value)
         close = len(values) > 3 and abs(value - values[-2]) < abs(value) * tolerance(ev.digits)
-        if close or (len(values) > 3 and ev.work - before > _DEAR):
+        if (close or (len(values) > 3 and ev.work - before > _DEAR)) and exponent > 2 * scale:
             break
     return values
 

@@ -15,7 +15,7 @@ from numeric.precise.outcomes import Unknown
 from numeric.precise.reals import ZERO, Real, is_zero, may_vanish, shortened, sign_of
 
 Key = TypeVar("Key", bound=Hashable)
-# Exponents count parts of WHOLE, since integers are far quicker keys than fractions. An order may be infinite.
+# Exponents and orders count parts of WHOLE, since integers are far quicker keys than fractions.
 WHOLE = 2**6 * 3**3 * 5**3 * 7
 
 

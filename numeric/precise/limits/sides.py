@@ -13,8 +13,8 @@ from numeric.precise.limits.expander import by_expansion
 from numeric.precise.nodes import nesting
 from numeric.precise.outcomes import Imprecise, Undefined, Unknown
 from numeric.precise.primitives import FUNCTIONS
-from numeric.precise.program import specialise
-from numeric.precise.reals import Estimate, Real, finite, is_infinite, magnitude, sign_of
+from numeric.precise.program import constants, specialise
+from numeric.precise.reals import Estimate, Real, finite, height, is_infinite, magnitude, sign_of
 from symbolic.language import tree as t
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def _from(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real, side
             raise Unknown("a limit has no expansion")
         ev.quality.extrapolated = True
         with ev.aiming_at(_EXTRAPOLATED_DIGITS if nesting(tree.body) else None):
-            return [extrapolated(ev, approach, tree.superior)]
+            return [extrapolated(ev, approach, tree.superior, height(constants(ev, tree.body, env)))]
     except Undefined as error:
         raise Unknown(f"on the way to a limit: {error}") from None
 
