@@ -172,15 +172,26 @@ class Matcher:
     def _ordinary_size(self, point: Point, expected: Any) -> float:
         """Where the formula passes through zero, rounding is relative to its size elsewhere.
 
-        That is at the same integers, functions and lengths of vectors, with generic reals and directions.
+        That is at the same integers and lengths of vectors, with a few plain reals and directions.
         """
         kept = {each: value for each, value in point.items() if kind(each) in ("integer", "function")}
-        generic = dict(self.space.completed(kept) or point)
-        for vector in (each for each in point if isinstance(each.domain, t.Vectors)):
-            direction = floats_of(vector, generic) / np.linalg.norm(floats_of(vector, generic))
-            generic.update(point_of({vector: np.linalg.norm(floats_of(vector, point)) * direction}))
-        sizes = (float(np.abs(each).max()) for each in (expected, *self._value_if_any(generic)))
-        return max(filter(math.isfinite, sizes))
+        generic = self.space.completed(kept) or point
+        others = [
+            self.space.completed({**kept, variable: value}, generic) or generic
+            for variable in [each for each in point if each not in kept][-1:]
+            for value in self.space.values(variable, generic)[:3]
+        ]
+        values = [value for each in (generic, *others) for value in self._value_if_any(_as_long(each, point))]
+        return max(filter(math.isfinite, (float(np.abs(each).max()) for each in (expected, *values))))
+
+
+def _as_long(point: Point, model: Point) -> Point:
+    """With its vectors scaled to the lengths of the model's."""
+    vectors = {each: floats_of(each, point) for each in point if isinstance(each.domain, t.Vectors)}
+    ratios = {
+        each: np.linalg.norm(floats_of(each, model)) / np.linalg.norm(vectors[each]) for each in vectors
+    }
+    return {**point, **point_of({each: ratios[each] * vectors[each] for each in vectors})}
 
 
 def _numbers(result: Any) -> Any:

@@ -32,14 +32,15 @@ from symbolic.language.judgement import Point
 from symbolic.language.rational import COMPARISONS
 from symbolic.language.substitution import free_variables
 
-CONSTANT_DIGITS, CONSTANT_BITS, CONSTANT_BUDGET = 12, 160, 400_000
+# The digits and the work that a constant is given. Extrapolation uses up most of the digits of a limit.
+CONSTANT, LIMIT, BITS = (12, 400_000), (30, 1_000_000), 200
 # The largest thousandth of the samples carries 3 % of a tail that just has a variance, and 40 % of one that
 # just has no mean.
 LARGEST_SHARE = 0.1
 # An infinite sum of averages ends once its last terms, less their noise, are a small share of all.
 FEWEST_SUMMANDS, MOST_SUMMANDS, QUIET_SUMMANDS, QUIET_SHARE = 10, 16, 4, 1e-3
 # Costs, in roughly microseconds.
-COORDINATE, OPERATION, SCREENING, SERIES, CONSTANT = 1000, 60, 300, 30_000, 60
+COORDINATE, OPERATION, SCREENING, SERIES, LOOKUP = 1000, 60, 300, 30_000, 60
 _ONES = np.ones((BLOCK, 1))
 
 
@@ -61,12 +62,12 @@ class Workspace:
     _balls: dict[Hashable, Any] = field(default_factory=dict)
 
     def ball(self, tree: t.Node, point: Point) -> arb:
-        precise = PreciseEvaluator(CONSTANT_DIGITS, CONSTANT_BUDGET, self._balls)
+        precise = PreciseEvaluator(*(LIMIT if holds(tree, t.Limit) else CONSTANT), self._balls)
         try:
-            with ctx.workprec(CONSTANT_BITS):
+            with ctx.workprec(BITS):
                 return arb(precise.value(tree, precise.at(point)))
         finally:
-            self.cost += CONSTANT + precise.work
+            self.cost += LOOKUP + precise.work
 
 
 class Estimator(Evaluator):
@@ -236,8 +237,12 @@ class Estimator(Evaluator):
 
 
 @lru_cache(maxsize=8192)
+def holds(tree: t.Node, kind: type[t.Node]) -> bool:
+    return isinstance(tree, kind) or any(holds(child, kind) for child in t.children(tree))
+
+
 def holds_average(tree: t.Node) -> bool:
-    return isinstance(tree, t.Average) or any(map(holds_average, t.children(tree)))
+    return holds(tree, t.Average)
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from numeric.precise import Divergent, DivisionByZero, NoValue, Undefined
 from numeric.precise.comparison import Comparer
-from numeric.sampled.estimator import Estimator, Workspace, holds_average
+from numeric.sampled.estimator import Estimator, Workspace, holds, holds_average
 from numeric.sampled.evaluator import signalling
 from numeric.sampled.reading import Reading, read
 from numeric.sampled.refusals import NoRule, Suspect
@@ -56,10 +56,9 @@ class _Points:
         self._met_zero = self._cut_a_series = False
         sides = [side for link in proposition.links for side in (link.left, link.right)]
         self._plain_sides = [side for side in sides if not holds_average(side)]
-        nodes = [node for link in proposition.links for node in t.walk(link)]
         # A limit is extrapolated, and a derivative is taken by rules that may divide where it does not.
-        self._has_limit = any(isinstance(node, t.Limit) for node in nodes)
-        self._knows_domain = not self._has_limit and not any(isinstance(node, t.Derivative) for node in nodes)
+        self._has_limit = any(holds(side, t.Limit) for side in sides)
+        self._knows_domain = not self._has_limit and not any(holds(side, t.Derivative) for side in sides)
 
     def judge(self, point: Point, closely: bool = False) -> Trial:
         before = self._workspace.cost - self._refined
@@ -179,7 +178,7 @@ class _Points:
         return Trial("doubtful", reason="the sides disagree, but not clearly enough to refute")
 
     def _agreed(self, reading: Reading) -> Trial:
-        if reading.noise >= COARSEST:
+        if reading.noise >= COARSEST and not (reading.is_tied and reading.gap == 0):
             reason = "five standard errors are more than a tenth of the larger side"
             return Trial("unknown", reason=reason, resolution=reading.noise, vanishes=reading.vanishes)
         if reading.is_tied:

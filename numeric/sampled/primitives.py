@@ -121,7 +121,7 @@ FUNCTIONS: Mapping[str, Callable[..., Array]] = {
     "gamma": lambda a: finite(special.gamma(a)),
     "rgamma": lambda a: finite(special.rgamma(np.where(a < 170, a, np.nan))),
     "factorial2": _factorial2,
-    "rf": lambda a, n: finite(special.poch(a, _from(0, n)) + 0 * a),
+    "rf": lambda a, n: finite(special.poch(a, n) + 0 * a + 0 * _from(0, n)),
     "binomial": _binomial,
     "hermite_prob": _hermite,
     "gegenbauer": _gegenbauer,

@@ -77,7 +77,7 @@ class _Watched(Integrand):
     def __init__(self, outer: Evaluator, probes: Probes, average: t.Average, frame: Frame) -> None:
         super().__init__(outer, probes, average, frame)
         self.has_heavy_term = False
-        self._has_switch = False
+        self._has_switch = self._has_cancelled = False
         self._near_a_pole: set[int] = set()
         self._troubles: list[str] = []
 
@@ -98,6 +98,7 @@ class _Watched(Integrand):
         values = super().apply(function, *arguments)
         if _is_flat(values) and not any(_is_flat(each) or not np.any(each) for each in arguments):
             cancels = function in (operator.add, operator.sub, operator.truediv)
+            self._has_cancelled |= cancels
             if self._has_switch or not cancels:
                 self._troubles.append(RARE_EVENT)
         return values
@@ -133,11 +134,14 @@ class _Watched(Integrand):
 
     def gap(self, relation: t.Relation, frame: Frame) -> Array:
         values = super().gap(relation, frame)
+        self._watch_jump(values)
         self._watch_switch(values)
         return values
 
     def call(self, name: str, arguments: list[Array]) -> Array:
         values, last = super().call(name, arguments), arguments[-1]
+        if name in ("step", "sign"):
+            self._watch_jump(last)
         if name in _SWITCHES or name in _COMPARING:
             self._watch_switch(last - arguments[0] if name in _COMPARING else last)
         elif name in _RANGES:
@@ -196,6 +200,10 @@ class _Watched(Integrand):
             weighted = np.abs(central(values)) * np.exp(-self.probes.square_radius / 2)
             if (weighted[self.probes.beyond_the_ordinary()] > sizes_of(values).mean()).any():
                 self._troubles.append("the integrand has its mass far out in a tail")
+
+    def _watch_jump(self, values: Array) -> None:
+        if self._has_cancelled and varies(values) and not values.any():
+            raise Suspect("the integrand is on a jump at every sample, and floats cannot tell on which side")
 
     def _watch_switch(self, values: Array) -> None:
         self._has_switch |= varies(values)
