@@ -119,7 +119,7 @@ def _outer_derivative(atom: Expr, u: Expr, context: Context) -> Expr:
 
 
 def _under_binder(binder: Expr, symbol: Symbol, context: Context) -> Expr:
-    """Term by term in a finite sum. Under an integral or a mean, by Leibniz's rule and dominated convergence."""
+    """Term by term in a finite sum. Under an integral or a mean, by Leibniz and dominated convergence."""
     from symbolic.averages.average import normal_average
     from symbolic.averages.growth import is_smooth_and_tame
     from symbolic.integrals.integral import integrate
@@ -193,7 +193,7 @@ def _continuous_at(body: Expr, own: Symbol, end: Expr, context: Context) -> Expr
 
 
 def near_point(compute: Callable[[Context], Expr], symbol: Symbol, point: Expr, context: Context) -> Expr:
-    """Runs `compute` in a neighbourhood of the point, in which what is non-zero at the point keeps its sign."""
+    """Runs `compute` so near the point that what is non-zero there keeps its sign."""
     near = context.declaring(symbol, "bound")
     for _ in range(MAX_ASSUMPTIONS):
         try:

@@ -29,7 +29,7 @@ OUT_OF_REACH = "the target of the limit is out of reach"
 
 @dataclass(frozen=True)
 class Derived:
-    """`result` equals the expression wherever that has a value, up to O(remainder) if there is a remainder."""
+    """`result` equals the expression wherever that has a value, up to O(remainder) if there is one."""
 
     result: t.Node
     closed: bool = True
@@ -136,7 +136,8 @@ def _unfinished(leaves: Sequence[Leaf[Expr]]) -> str:
     for leaf in leaves:
         for binder in outer_atoms(leaf.result, Inert):
             if not (isinstance(binder, Summation | Multiplication) and binder.has(Unit)):
-                return f"no rule gives a closed form of {to_text(to_written(Narrator(leaf.setting).tree(binder)))}"
+                shown = to_written(Narrator(leaf.setting).tree(binder))
+                return f"no rule gives a closed form of {to_text(shown)}"
     return ""
 
 

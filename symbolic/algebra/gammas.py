@@ -59,7 +59,7 @@ def rising(a: Expr, n: Expr, context: Context) -> Expr:
 
 
 def binomial(a: Expr, k: Expr, context: Context) -> Expr:
-    """Γ(a + 1) / (Γ(k + 1) Γ(a - k + 1)) where Γ(a + 1) exists, and (-1)^k (-a)_k / k! for integers k >= 0."""
+    """Γ(a + 1) / (Γ(k + 1) Γ(a - k + 1)) where Γ(a + 1) exists; else (-1)^k (-a)_k / k! for whole k."""
     if k.is_Integer and k <= MAX_SHIFT:
         return Rising(a - k + 1, k) / sp.factorial(k) if k >= 0 else sp.S.Zero
     by_gammas = known_regular(a + 1, context) or not is_integer(k, context)
@@ -139,7 +139,7 @@ def _special_values(atoms: list[Expr]) -> dict[Expr, Expr]:
 
 
 def _reflections(atoms: list[Expr]) -> dict[Expr, Expr]:
-    """Γ(a) Γ(1 - a) = π / sin(πa) for a no integer, which it is not if Γ(a) and Γ(m - a) exist with m <= 1."""
+    """Γ(a) Γ(1 - a) = π / sin(πa) for a no integer, as is so if Γ(a) and Γ(m - a) exist, m <= 1."""
     arguments = [atom.args[0] for atom in atoms if isinstance(atom, sp.gamma)]
     values = {}
     for a in arguments:

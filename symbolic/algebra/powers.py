@@ -221,7 +221,7 @@ def _collected(terms: Iterable[tuple[Expr, Expr]]) -> dict[Expr, Expr]:
 
 
 def _from_lowest(terms: dict[Expr, dict[Expr, Expr]]) -> dict[Expr, dict[Expr, Expr]]:
-    """Where the base may vanish or be negative, only base^(e + n) = base^e base^n for whole n >= 0 is safe."""
+    """If the base may be 0 or negative, only base^(e + n) = base^e base^n for whole n >= 0 is safe."""
 
     def total(each: dict[Expr, Expr]) -> Expr:
         return sp.Add(*(monomial * multiple for monomial, multiple in each.items()))

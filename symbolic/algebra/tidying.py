@@ -43,7 +43,7 @@ def arranged(expr: Expr) -> Expr:
 
 
 def _joined(product: Expr) -> Expr:
-    """a^e b^e = (ab)^e, and c^a c^b = c^(a + b) for a positive number c."""
+    """a^e b^e = (ab)^e."""
     bases: dict[Expr, list[Expr]] = defaultdict(list)
     rest = []
     for factor in sp.Mul.make_args(product):
@@ -128,6 +128,12 @@ def _rewritings(expr: Expr, context: Context) -> Iterator[dict[Expr, Expr]]:
                 yield {atom: sp.gamma(u + n) / Rising(u, sp.Integer(n))}
                 if knows(u - n, POSITIVE, context):
                     yield {atom: sp.gamma(u - n) * Rising(u - n, sp.Integer(n))}
-            if knows(2 * u - 1, POSITIVE, context):
+            if knows(u, POSITIVE, context) and _partners(expr, atom):
                 whole = sp.gamma(expanded(2 * u)) * sp.sqrt(sp.pi) * 2 ** expanded(1 - 2 * u)
                 yield {atom: whole / sp.gamma(u + sp.S.Half)}
+
+
+def _partners(expr: Expr, atom: Expr) -> bool:
+    """Whether Γ(u) Γ(u + 1/2) is a factor, which the duplication formula makes one gamma."""
+    powers = expr.as_powers_dict()
+    return bool(atom in powers and powers[atom] == powers.get(sp.gamma(atom.args[0] + sp.S.Half)))

@@ -54,7 +54,7 @@ def average(expr: Expr, laws: Laws, context: Context) -> Expr:
 
 
 def _diverges(monomial: Expr, laws: Laws, context: Context) -> bool:
-    """By Tonelli's theorem the rules may run on the absolute value in any order, and find it finite or not."""
+    """By Tonelli's theorem the rules may run on the absolute value, to find it finite or not."""
     inner = declared(laws, context)
     sizes = (
         factor
@@ -90,7 +90,7 @@ def _as_a_whole(expr: Expr, laws: Laws, context: Context) -> Expr:
 
 
 def _monomial_mean(monomial: Expr, laws: Laws, context: Context) -> Expr:
-    """Of a product that is absolutely integrable or never negative: Fubini's theorem, one variable at a time."""
+    """Of a product that is absolutely integrable or never negative: by Fubini, one variable at a time."""
     laws = {symbol: law for symbol, law in laws.items() if depends(monomial, symbol)}
     if not laws:
         return monomial

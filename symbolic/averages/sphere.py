@@ -118,7 +118,7 @@ def _along_one_direction(
     dimension: Expr,
     context: Context,
 ) -> Expr:
-    """Given the cosine t with one direction, the rest is uniform on a sphere of radius sqrt(1 - t²) in R^(d - 1)."""
+    """Given one cosine t, the rest is uniform on the sphere of radius sqrt(1 - t²) in R^(d - 1)."""
     ((name, form),) = forms.items()
     variance, t = covariance.between(form, form, context), sp.Dummy("t", real=True)
     if not is_nonzero(variance, context):

@@ -141,7 +141,7 @@ def _rotated(
 ) -> dict[t.Variable, Value] | None:
     """(x + y, x - y) / sqrt(2) has the law of two Gaussian vectors (x, y). Taken if just one is then left."""
     kinds = list(laws.values())
-    if len(values) != 2 or kinds[0].kind != "gaussian" or kinds != kinds[:1] * 2:
+    if not len(values) == len(kinds) == 2 or kinds[0].kind != "gaussian" or kinds != kinds[:1] * 2:
         return None
     if not any(
         isinstance(part, t.Norm) and len(set(free_variables(part)) & set(values)) == 2

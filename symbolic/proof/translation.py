@@ -85,7 +85,7 @@ class Translator:
         return self.value(tree, context)
 
     def value_or_infinity(self, tree: t.Node, context: Context) -> Expr:
-        """Also lets a sum, an integral or a limit tend to oo or -oo, with finite terms and factors beside it."""
+        """Also lets a sum, an integral or a limit tend to oo or -oo, beside finite terms and factors."""
         try:
             return self.extended(tree, context)
         except InfinitePart as error:

@@ -13,7 +13,7 @@ MAX_DIRECTIONS = 5
 
 
 def gram_conditions(expr: Expr, context: Context) -> list[Condition]:
-    """A Gram determinant is never negative. With coordinates among the directions, it is Bessel's inequality."""
+    """A Gram determinant is never negative. For coordinates, that is Bessel's inequality."""
     cosines = outer_atoms(expr, Cosine)
     directions = sorted({side for cosine in cosines for side in cosine.args}, key=sp.default_sort_key)
     if not 3 <= len(directions) <= MAX_DIRECTIONS:

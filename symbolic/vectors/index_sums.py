@@ -60,7 +60,7 @@ def _chosen_index(monomial: Expr, index: Symbol) -> Expr:
 
 
 def _exists_at_every_index(monomial: Expr, index: Symbol) -> bool:
-    """Whether the index occurs only in coordinates and as the end of prefix sums, and nothing can be singular."""
+    """Whether the index occurs only in coordinates and as the end of prefix sums, with no singularity."""
     marked = monomial.xreplace({part: sp.Dummy() for part in (*_prefix_sums(monomial, index), Unit(index))})
     partial = (
         part
