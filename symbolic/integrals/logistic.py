@@ -9,8 +9,8 @@ import sympy as sp
 from symbolic.algebra.fractions import factored
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, depends
-from symbolic.core.stops import POSITIVE
-from symbolic.integrals.coefficients import divided, line, listed
+from symbolic.core.stops import NONZERO, POSITIVE
+from symbolic.integrals.coefficients import divided, line, listed, need
 from symbolic.integrals.span import Span
 from symbolic.integrals.substitutions import moving
 from symbolic.integrals.terms import Term, terms_of
@@ -33,7 +33,7 @@ def by_symmetry(term: Term, span: Span) -> Expr:
 def by_hyperbolic_tangent(term: Term, span: Span) -> Expr:
     """With T = tanh(u / 2): 1 / (1 + exp(u)) = (1 - T) / 2, and exp(±u) (1 ∓ T) = 1 ± T."""
     x = span.x
-    if len(rates := listed(term.exponent, x) or []) != 3:
+    if len(listed(term.exponent, x) or []) != 3:
         return None
     for base, power in term.powers:
         if power.is_Integer and (parts := _logistic(base, span)):
@@ -44,9 +44,11 @@ def by_hyperbolic_tangent(term: Term, span: Span) -> Expr:
     if len(set(tangents)) != 1:
         return None
     tangent, u = tangents[0], 2 * tangents[0].args[0]
-    steps = factored(rates[1] / u.diff(x))
+    centre = -span.at(u, 0) / u.diff(x)
+    steps = factored(span.at(term.exponent.diff(x), centre) / u.diff(x))
     if not steps.is_Integer or steps == 0:
         return None
+    need(u.diff(x), NONZERO, span.context)
     way = sp.sign(steps)
     quotient, rest = divided(x ** len(tangents), 1 - way * x, x, span.context)
     image = rest + span.at(quotient * (1 + way * x), tangent) * sp.exp(-way * u)

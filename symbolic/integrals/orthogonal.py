@@ -7,18 +7,18 @@ from dataclasses import replace
 import sympy as sp
 
 from symbolic.algebra.fractions import expanded, factor_list
-from symbolic.algebra.gammas import gamma, reciprocal_gamma, rising
+from symbolic.algebra.gammas import gamma, reciprocal_gamma
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
-from symbolic.core.heads import Arbitrary, Delta, Expr, depends
-from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Stuck
+from symbolic.core.heads import Delta, Expr, depends
+from symbolic.core.stops import NONZERO, POSITIVE, Stuck
+from symbolic.higher_derivatives import nth_derivative
 from symbolic.integrals.boundary import increment
 from symbolic.integrals.coefficients import holds, line, listed, need
 from symbolic.integrals.gaussian import Bell
 from symbolic.integrals.reduction import is_of_inverses
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term, terms_of
-from symbolic.integrals.waves import linear_wave
 from symbolic.polynomials import families, products, relations
 from symbolic.polynomials.definitions import GEGENBAUER, HEADS, HERMITE, Member
 from symbolic.polynomials.linearisation import combination
@@ -167,8 +167,9 @@ def _orthogonality(member: Member, other: Term, span: Span) -> Expr:
 def _wholly_by_parts(member: Member, other: Term, span: Span) -> Expr:
     """Rodrigues' formula moves n derivatives to the other factor. No boundary term arises."""
     context, degree = span.context, member.degree
-    if not _is_whole(member, span) or (derivative := _derivative(other, degree, span)) is None:
+    if not _is_whole(member, span) or not _is_one_function(other, span):
         return None
+    derivative = nth_derivative(other.expr, span.x, degree, span.inside)
     index, relation = sp.Dummy("j", integer=True), relations.rodrigues(member.family)
     relation.note(member, context)
     ratio = member.shifted(-index, index).put(-1 / relation.factors[0])
@@ -176,24 +177,8 @@ def _wholly_by_parts(member: Member, other: Term, span: Span) -> Expr:
     return constant * span.integral(derivative * _weight(member.shifted(-degree, degree)))
 
 
-def _derivative(term: Term, order: Expr, span: Span) -> Expr:
-    """Of a symbolic order, for one function of a linear argument."""
-    x, context, function = span.x, span.context, term.rest
-    if function == 1 and not term.powers and line(term.exponent, x):
-        return term.exponent.diff(x) ** order * term.expr
-    if function == 1 and term.exponent == 0 and len(term.powers) == 1 and line(term.powers[0][0], x):
-        ((base, power),) = term.powers
-        return (-base.diff(x) / base) ** order * rising(-power, order, context) * term.expr
-    if term.weight != 1 or len(term.functions) != 1 or not function.args or not line(function.args[-1], x):
-        return None
-    scale = term.polynomial * function.args[-1].diff(x) ** order
-    if linear_wave(function, span):
-        return scale * function.func(function.args[0] + order * sp.pi / 2)
-    if isinstance(function, Arbitrary):
-        return scale * Arbitrary(function.args[0], function.args[1] + order, function.args[2])
-    if not _is_member(function, span):
-        return None
-    member = Member.of(function)
-    if not holds(member.degree - order, NONNEGATIVE, context):
-        return sp.S.Zero
-    return scale * products.derivative_factor(member, order, context) * member.shifted(-order, order).atom
+def _is_one_function(term: Term, span: Span) -> bool:
+    """Of a linear argument. Then its derivatives of every order are known, and are smooth inside."""
+    arguments = [each.args[-1] for each in term.functions] + [base for base, _ in term.powers]
+    arguments += [term.exponent] * (term.exponent != 0)
+    return len(arguments) == 1 and not isinstance(term.rest, sp.log) and bool(line(arguments[0], span.x))

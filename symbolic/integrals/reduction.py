@@ -122,8 +122,7 @@ def by_parts(term: Term, span: Span) -> Expr:
         term = replace(term, powers=(), rest=factor)
         primitive, left = lowered(term, span)
     elif term.rest != 1 and is_reducible(term, span) and is_of_inverses(term, span):
-        numeric = all(power.is_Rational for _, power in term.powers)
-        primitive, left = reduced(term, span) if numeric else lowered(_levelled(term), span)
+        primitive, left = reduced(term, span)
     else:
         return None
     if primitive == 0:
@@ -150,14 +149,6 @@ def by_lower_derivative(term: Term, span: Span) -> Expr:
     lower = Arbitrary(name, order - 1, argument)
     handed_on = replace(low, polynomial=rest).expr - factor.diff(x) * lower
     return increment(factor * lower, span) + span.integral(handed_on)
-
-
-def _levelled(term: Term) -> Term:
-    """Exponents that differ by whole numbers are lowered to the least of them."""
-    for base, power in term.powers:
-        gap = max(gap for _, other in term.powers if (gap := power - other).is_Integer)
-        term = _shifted(term, base, -gap, term.polynomial * base**gap)
-    return term
 
 
 def is_of_inverses(term: Term, span: Span) -> bool:
