@@ -24,9 +24,13 @@ def greek_letter(character: str) -> str | None:
 def name_box(name: str, font: str = r"\mathit") -> Box:
     """`font` sets a stem of several letters."""
     parts = re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_(\w+))", name)
-    if parts is None or len(name) > WIDE:
+    if parts is None or len(name) > WIDE or (parts[3] and _is_word(parts[1]) and _is_word(parts[3])):
         return _word(name, font)
     return scripted(_word(parts[1], font), text(parts[2]) if parts[2] else _word(parts[3], r"\mathrm"))
+
+
+def _is_word(letters: str) -> bool:
+    return len(letters) > 3 and "\\" + letters not in GREEK
 
 
 def _word(word: str, font: str) -> Box:

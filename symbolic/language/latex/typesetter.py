@@ -65,6 +65,7 @@ class _Typesetter:
     def __init__(self, whole: Node, notation: Notation) -> None:
         self._notation = notation
         self._products = Products(self.box, self._closed)
+        self._last = whole.sides[-1] if isinstance(whole, Chain) else whole
         self._uses_e = Name("e") in walk(whole)
         self._bound = set(_bound_names(whole))
         # A part that proves too wide is set again in another way. By identity, since 0.50 equals 0.5.
@@ -100,15 +101,14 @@ class _Typesetter:
             case Index(vector, index):
                 return self._index(vector, index, style)
             case Chain(sides, operators):
-                earlier = [self._at_least(Level.SUM, side, style) for side in sides[:-1]]
-                first, *rest = *earlier, self.box(sides[-1], style)
+                first, *rest = (self.box(side, style) for side in sides)
                 return related(first, *zip(map(RELATIONS.__getitem__, operators), rest, strict=True))
             case Asymptotic(left, operator, right, variable, target):
                 claim = related(self.box(left, style), (RELATIONS[operator], self.box(right, style)))
                 approach = join(self.box(variable, style), r" \to ", self.box(target, Style.TEXT))
                 return join(claim, Break(0), r" \quad\text{as }", approach, level=Level.RELATION)
             case Cases(branches):
-                return self._cases(branches, style)
+                return self._cases(branches, style, tree is self._last)
         raise TypeError(f"{type(tree).__name__} is not of the written form")
 
     def _number(self, tree: Number, style: Style) -> Box:
@@ -223,15 +223,17 @@ class _Typesetter:
 
         return Filler(argument).fill(items, style)
 
-    def _cases(self, branches: Sequence[Branch], style: Style) -> Box:
+    def _cases(self, branches: Sequence[Branch], style: Style, is_last: bool) -> Box:
         rows = [(self.box(branch.value, Style.TEXT), self._guard(branch)) for branch in branches]
         width = sum(max(box.width for box in column) for column in zip(*rows, strict=True)) + 2
         if width > 1.2 * WIDE or style is Style.SCRIPT or len(rows) > 8:
             line = listed((join(value, Break(150), r"\ ", guard) for value, guard in rows), r";\ ")
             return fenced(line, style, r"\{", r"\}")
         body = r" \\ ".join(f"{value.latex} & {guard.latex}" for value, guard in rows)
-        # Nothing closes it on the right, so it needs brackets wherever anything stands beside it.
-        return replace(text(rf"\begin{{cases}} {body} \end{{cases}}", width, 4), level=Level.RELATION)
+        if is_last:
+            return text(rf"\begin{{cases}} {body} \end{{cases}}", width, 4)
+        # Without a closing brace, what follows would seem to belong to a condition.
+        return text(rf"\left\{{\begin{{array}}{{ll}} {body} \end{{array}}\right\}}", width + 2, 4)
 
     def _guard(self, branch: Branch) -> Box:
         if not branch.conditions:

@@ -63,6 +63,11 @@ def bare(latex):
         ("f''(t) * iterate(tanh, k, t)", r"f''(t) \tanh^{\circ k}(t)"),
         ("0.50 * 1e-12", r"0.50 \cdot 10^{-12}"),
         ("mu0(d) * rho * sigma_w", r"\mu_{0}(d) \rho \sigma_{w}"),
+        ("half_power", r"\mathit{half\_power}"),
+        (
+            "cases(odd(k): 1) + 2",
+            r"\left\{\begin{array}{ll} 1 & \text{if } k \text{ is odd} \end{array}\right\} + 2",
+        ),
         ("0 <= t == d", r"0 \le t = d"),
         ("k ~ d as k -> oo", r"k \sim d \quad\text{as } k \to \infty"),
         (
