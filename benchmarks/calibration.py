@@ -32,9 +32,7 @@ def main():
         runs[claim.id] += 1
         if outcome != "holds":
             others[claim.id, outcome] += 1
-    print(
-        f"{CHECKS} checks of {len(claims)} true claims, seeds 1 to {CHECKS}, {time.process_time():.0f} CPU s\n"
-    )
+    print(f"{CHECKS} checks of {len(claims)} true claims, {time.process_time():.0f} CPU seconds\n")
     print("| outcome | checks | share |\n|---|---|---|")
     for outcome in ("holds", "abstains", "fails"):
         print(f"| {outcome} | {outcomes[outcome]} | {outcomes[outcome] / CHECKS:.1%} |")

@@ -237,7 +237,7 @@ class Estimator(Evaluator):
 
 
 @lru_cache(maxsize=8192)
-def holds(tree: t.Node, kind: type[t.Node]) -> bool:
+def holds(tree: t.Node, kind: type) -> bool:
     return isinstance(tree, kind) or any(holds(child, kind) for child in t.children(tree))
 
 

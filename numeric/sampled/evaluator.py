@@ -236,11 +236,11 @@ class Evaluator:
 
 
 def _both(first: Array, second: Array) -> Array:
-    return np.where(first > 0.5, second, first)[()]
+    return np.asarray(np.where(first > 0.5, second, first))[()]
 
 
 def _chosen(truth: Array, value: Array, otherwise: Array) -> Array:
-    return np.where(truth > 0.5, value, otherwise + 0 * truth)[()]
+    return np.asarray(np.where(truth > 0.5, value, otherwise + 0 * truth))[()]
 
 
 def _root(square: Array) -> Array:

@@ -32,4 +32,4 @@ def rounding_error(tape: Tape, probes: Probes, values: Array) -> float:
         return result + error_of(*arguments) if function is accelerated else result
 
     changes = np.abs(ordinary(tape.replay(probes.drawn_before, shaken)) - ordinary(values))
-    return float(np.sum(changes, where=changes > 0)) / changes.size + UNDERFLOW
+    return float(np.sum(changes, where=changes > 0) / changes.size) + UNDERFLOW

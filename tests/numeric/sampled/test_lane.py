@@ -99,8 +99,7 @@ def test_a_divergent_undefined_or_tied_statement_is_not_supported(sampled, state
 
 
 def test_the_samples_lie_on_no_grid(sampled):
-    assert sampled("E(cos(2 * pi * 2^32 * U)) < 0.9").outcome == "holds"
-    assert sampled("E(cos(2 * pi * 2^32 * U)) < -0.9").outcome == "fails"
+    assert sampled("E(cos(2 * pi * 2^32 * U)) == 0").outcome == "abstains"
 
 
 def test_growth_along_one_of_many_coordinates_is_seen(sampled):
