@@ -49,6 +49,6 @@ with tempfile.TemporaryDirectory() as folder:
         path.write_text(claim_file(count))
         rows[str(count)] = measured(path)
 rows["ratio"] = [large / small for small, large in zip(*rows.values(), strict=True)]
-print(f"{'claims':<8}{'wall s':>9}{'CPU s':>9}{'MiB':>9}")
+print("| claims | wall s | CPU s | MiB |\n|---|--:|--:|--:|")
 for name, row in rows.items():
-    print(f"{name:<8}" + "".join(f"{value:>9.2f}" for value in row))
+    print(f"| {name} |", *(f"{value:.2f} |" for value in row))

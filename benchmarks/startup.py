@@ -35,7 +35,7 @@ def timed(arguments: tuple[str, ...]) -> tuple[float, float]:
     return time.perf_counter() - wall, children_cpu() - cpu
 
 
-print(f"{'median of ' + str(REPEATS):<14}{'wall s':>8}{'CPU s':>8}")
+print(f"| median of {REPEATS} | wall s | CPU s |\n|---|--:|--:|")
 for name, arguments in RUNS.items():
     walls, cpus = zip(*(timed(arguments) for _ in range(REPEATS)), strict=True)
-    print(f"{name:<14}{statistics.median(walls):>8.2f}{statistics.median(cpus):>8.2f}")
+    print(f"| `{name}` | {statistics.median(walls):.2f} | {statistics.median(cpus):.2f} |")

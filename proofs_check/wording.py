@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from symbolic.language.judgement import Failure, Judgement, Step
 from symbolic.language.point_text import point_text
 from symbolic.language.text import to_text
-from symbolic.language.tree import Chain, Node
+from symbolic.language.tree import Asymptotic, Chain, Node
 
 if TYPE_CHECKING:
     from proofs_check.claims.model import Claim
@@ -55,8 +55,7 @@ def details(result: Result) -> Iterator[str]:
         if len(claim.proposition.links) > 1:
             yield f"link {failure.link + 1} fails: {to_text(failing_link(claim, failure))}"
         yield failure_text(failure) + (f": {failure.detail}" if failure.detail else "")
-        sides = {"left ": failure.left, "right": failure.right}
-        yield from (f"  {name} = {value}" for name, value in sides.items() if value is not None)
+        yield from (f"  {line}" for line in _sides(failing_link(claim, failure), failure))
     yield from (f"{hint.text} ({hint.verdict})" for hint in result.hints)
     if claim.corrected is not None:
         yield f"corrected: {claim.corrected}"
@@ -64,6 +63,15 @@ def details(result: Result) -> Iterator[str]:
     if result.theorems:
         yield f"theorems used: {', '.join(result.theorems)}"
     yield from (visible(f"note: {note}") for note in (*result.notes, claim.note) if note)
+
+
+def _sides(link: Node, failure: Failure) -> Iterator[str]:
+    """The sides of an asymptotic statement are judged through their ratio."""
+    if not isinstance(link, Asymptotic):
+        sides = {"left ": failure.left, "right": failure.right}
+        yield from (f"{name} = {value}" for name, value in sides.items() if value is not None)
+    elif failure.left is not None:
+        yield f"left/right tends to {failure.left}" if link.operator == "~" else "the error outgrows O(...)"
 
 
 def heading(result: Result) -> str:

@@ -73,7 +73,7 @@ def _mutant(claim: Claim, kind: str, change: _Change) -> Mutant:
 
 
 def _meaning(claim: Claim) -> object:
-    """Equal for claims that differ only in their spelling, or in the law of a variable that they do not use."""
+    """Equal for claims that differ only in spelling, or in the law of a variable that they do not use."""
     links = claim.proposition.links
     sides = tuple(to_written(side) for link in links for side in (link.left, link.right))
     return sides, claim.proposition.variables, claim.where

@@ -16,9 +16,7 @@ from symbolic.language.errors import InputError
 
 Source: TypeAlias = str | os.PathLike[str]
 
-BUNDLED = {
-    path.name.removesuffix(SUFFIX): path for path in Path(__file__).parents[1].glob(f"*/*{SUFFIX}")
-}
+BUNDLED = {path.name.removesuffix(SUFFIX): path for path in Path(__file__).parents[1].glob(f"*/*{SUFFIX}")}
 PAPERS = ("takeuchi", "ghorbani")
 
 

@@ -80,7 +80,7 @@ def derive_in(
         lanes = runner.judge(scope.proposition(statement, where=tuple(where)), NUMERIC)
         return replace(derivation, lanes=lanes, conflict=simplest_failure(lanes) is not None)
     if found.result != tree or found.closed:
-        series = expansion and scope.variable(expansion.variable)
+        series = scope.variable(expansion.variable) if expansion else None
         derivation = _cross_checked(derivation, _equation(tree, found.result, conditions), series, runner)
     return derivation if found.closed else replace(derivation, values=_values(tree, domain, runner))
 

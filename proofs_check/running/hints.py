@@ -1,8 +1,9 @@
 """The pattern behind a refutation. Each guess is a claim of its own, and is shown only if it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, tee
+from typing import NamedTuple
 
 from proofs_check.claims.building import restated
 from proofs_check.results import Hint, Lane, Result
@@ -13,6 +14,7 @@ from proofs_check.wording import failing_link
 from symbolic.language.errors import InputError
 from symbolic.language.judgement import Failure, Judgement
 from symbolic.language.point_text import value_text
+from symbolic.language.substitution import free_variables
 from symbolic.language.text import to_text
 from symbolic.language.tree import (
     ZERO,
@@ -37,12 +39,21 @@ MOST_EXCEPTIONS = 3
 MOST_VARIABLES = 3
 # A first failure beyond this value comes after a range in which the claim is of use.
 LATE = 4
+QUICKEST_TO_FAIL: tuple[Lane, ...] = ("precise", "exact", "sampled")
+# A hint is not worth a long wait.
+MOST_SECONDS = 15
+
+
+class _Slip(NamedTuple):
+    text: str
+    repair: str
+    constant: bool
 
 
 def explained(result: Result, runner: Runner) -> Result:
     if result.verdict != "refuted" or result.failure is None:
         return result
-    guesses = _Guesses(result, result.failure, runner)
+    guesses = _Guesses(result, result.failure, runner.within(MOST_SECONDS))
     pattern = next(guesses.patterns(), None)
     return replace(result, hints=tuple(hint for hint in (guesses.derived_side(), pattern) if hint))
 
@@ -62,18 +73,21 @@ class _Guesses:
                 closed = self._derive(side)
                 if closed is None:
                     return None
-                statement = _equation(written, closed)
-                return self._checked(f"derived: {statement}", statement)
+                statement = _equation(written, to_written(closed))
+                return self._repair(f"derived: {statement}", statement)
         return None
 
     def patterns(self) -> Iterator[Hint]:
-        yield from self._constant_slips()
+        """The most telling first: a constant slip, then exceptional points, then a slip that varies."""
+        slips = tee(self._slips())
+        yield from self._repairs(slip for slip in slips[0] if slip.constant)
         scalars = [variable for variable in self.failure.point if isinstance(variable.domain, Interval)]
         yield from self._ties(scalars)
         for variable in scalars[:MOST_VARIABLES]:
             yield from self._exceptions(variable)
+        yield from self._repairs(slip for slip in slips[1] if not slip.constant)
 
-    def _constant_slips(self) -> Iterator[Hint]:
+    def _slips(self) -> Iterator[_Slip]:
         if not isinstance(self.written, Chain) or self.link.operator != "==" or self.failure.kind != "false":
             return
         if ZERO in (self.link.left, self.link.right):
@@ -84,10 +98,12 @@ class _Guesses:
             ("left - right", difference, lambda slip: Add((right, slip))),
         ):
             slip = self._derive(combine(self.link.left, self.link.right))
-            if slip is not None and sum(1 for _ in walk(slip)) <= MOST_NODES:
-                hint = self._checked(f"{name} = {to_text(slip)} everywhere", _equation(left, repair(slip)))
-                if hint:
-                    yield hint
+            if slip is not None and len(list(walk(written := to_written(slip)))) <= MOST_NODES:
+                text = f"{name} = {to_text(written)} everywhere"
+                yield _Slip(text, _equation(left, repair(written)), constant=not free_variables(slip))
+
+    def _repairs(self, slips: Iterable[_Slip]) -> Iterator[Hint]:
+        return filter(None, (self._repair(slip.text, slip.repair) for slip in slips))
 
     def _ties(self, scalars: list[Variable]) -> Iterator[Hint]:
         for one, other in combinations(scalars, 2):
@@ -122,7 +138,18 @@ class _Guesses:
             )
         except (Stopped, InputError):
             return None
-        return to_written(found.result) if found.closed else None
+        return found.result if found.closed else None
+
+    def _repair(self, text: str, statement: str) -> Hint | None:
+        """An equation from the exact lane: it is proved anew, and evaluated where the claim failed."""
+        try:
+            proposition = restated(self.claim, statement, self.claim.where).proposition
+            there = self.runner.judge_at(proposition, self.failure.point)
+            if there.outcome == "holds" and verdict_of(self.runner.judge(proposition, ["exact"])) == "proved":
+                return Hint(text, statement, self.claim.where, "proved")
+        except InputError:
+            return None
+        return None if there.outcome == "fails" else self._checked(text, statement)
 
     def _checked(self, text: str, statement: str, *conditions: str) -> Hint | None:
         found = self._judged(text, statement, *conditions)
@@ -134,8 +161,8 @@ class _Guesses:
         lanes: dict[Lane, Judgement] = {}
         try:
             proposition = restated(self.claim, statement, where).proposition
-            for lane in self.runner.settings.lanes:
-                # Sampling is the dearest lane, and is asked only where the precise one has no answer.
+            for lane in (each for each in QUICKEST_TO_FAIL if each in self.runner.settings.lanes):
+                # Sampling is asked only where the precise lane has no answer.
                 if lane == "sampled" and "precise" in lanes and lanes["precise"].outcome == "holds":
                     break
                 lanes |= self.runner.judge(proposition, [lane])

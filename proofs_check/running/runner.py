@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
 from loky import cpu_count
@@ -14,7 +15,7 @@ from proofs_check.results import LANES, Lane, Result
 from proofs_check.running.verdicts import disputable_failure, is_expected, simplest_failure, verdict_of
 from proofs_check.running.workers import MODULES, Stopped, shared_workers, stop_shared_workers
 from symbolic.language.errors import InputError
-from symbolic.language.judgement import Judgement, Proposition
+from symbolic.language.judgement import Judgement, Point, Proposition
 
 MOST_DEFAULT_JOBS = 8
 LONGEST_TIMEOUT = 10**6
@@ -67,6 +68,12 @@ class Runner:
             stop_shared_workers()
         self._calls.shutdown(cancel_futures=True)
 
+    def within(self, seconds: float) -> Self:
+        """The same workers, under a time limit that is no longer than this."""
+        hurried = copy(self)
+        hurried.settings = replace(self.settings, timeout=min(seconds, self.settings.timeout))
+        return hurried
+
     def call(self, lane: Lane, function: str, *arguments: Any) -> Any:
         """The value of "module:name" in a worker of the lane. Raises Stopped."""
         return self._calls.submit(self._call, lane, function, *arguments).result()
@@ -74,6 +81,15 @@ class Runner:
     def judge(self, proposition: Proposition, lanes: Sequence[Lane]) -> dict[Lane, Judgement]:
         answers = self._calls.map(lambda lane: self._judge(lane, proposition), lanes)
         return dict(zip(lanes, answers, strict=True))
+
+    def judge_at(self, proposition: Proposition, point: Point) -> Judgement:
+        """The precise lane's answer at one point."""
+        if "precise" not in self.settings.lanes:
+            return Judgement("abstains", "it is switched off")
+        try:
+            return cast(Judgement, self.call("precise", f"{MODULES['precise']}:judge_at", proposition, point))
+        except Stopped as stopped:
+            return Judgement("abstains", str(stopped))
 
     def examine(self, claim: Claim) -> Result:
         start = time.perf_counter()
@@ -90,15 +106,9 @@ class Runner:
         )
 
     def _witness_is_contradicted(self, claim: Claim, lanes: dict[Lane, Judgement]) -> bool:
-        """Whether the precise lane finds the claim true at the very point where one other lane alone failed it."""
+        """Whether the precise lane finds the claim true at the point where another lane alone failed it."""
         failure = disputable_failure(claim.proposition, lanes)
-        if failure is None:
-            return False
-        try:
-            there = self.call("precise", "numeric.precise.lane:judge_at", claim.proposition, failure.point)
-        except Stopped:
-            return False
-        return bool(there.outcome == "holds")
+        return failure is not None and self.judge_at(claim.proposition, failure.point).outcome == "holds"
 
     def _call(self, lane: Lane, function: str, *arguments: Any) -> Any:
         return self._workers.call(MODULES[lane], function, arguments, self.settings.timeout)

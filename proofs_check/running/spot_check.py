@@ -33,7 +33,7 @@ def spot_check(equation: Proposition, failure: Failure, series: Variable | None)
 def _hole(equation: Proposition, point: Point) -> str | None:
     expression = equation.links[0].left
     failure = judge_at(replace(equation, links=(Relation(expression, "==", expression),)), point).failure
-    return failure and f"the expression is {failure_text(failure)}"
+    return f"the expression is {failure_text(failure)}" if failure else None
 
 
 def _beyond_range(equation: Proposition, failure: Failure, series: Variable) -> str | None:

@@ -31,7 +31,7 @@ def disputable_failure(proposition: Proposition, lanes: Mapping[Lane, Judgement]
     It need not see a limit, which it only extrapolates, nor an exact difference beyond its digits.
     """
     failures = {lane: each.failure for lane, each in lanes.items() if each.failure is not None}
-    if len(failures) != 1 or "precise" in failures or "precise" not in lanes:
+    if len(failures) != 1 or "precise" in failures:
         return None
     ((lane, failure),) = failures.items()
     link = proposition.links[failure.link]

@@ -25,6 +25,8 @@ def refuted(statement):
         ("k / k == 1", "fails only at k = 0; holds for k ≥ 1"),
         ("d^2 > 3 * d", "fails only at d = 2, 3; holds for d ≥ 4"),
         ("E(x[i] * x[j]) == 0", "fails only where i = j"),
+        ("harmonic_dim(2, k) == 2", "fails only at k = 0; holds for k ≥ 1"),
+        ("E(norm(x)^2) == d^2", "left/right = 1 / d everywhere"),
         ("d^2 < 400", "holds for d ≤ 19"),
     ],
 )
