@@ -11,6 +11,7 @@ from symbolic.core.context import Context
 from symbolic.core.heads import (
     Delta,
     Expr,
+    Hermite,
     Inert,
     Step,
     Summation,
@@ -22,6 +23,7 @@ from symbolic.core.stops import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Divergent
 from symbolic.limits.expansion import leading
 from symbolic.limits.limit import limit
 from symbolic.signs.queries import decide, knows
+from symbolic.sums.completeness import coefficients_in
 from symbolic.sums.spans import Span, line, privately
 from symbolic.sums.terms import Series
 
@@ -74,6 +76,34 @@ def comparison_test(term: Expr, span: Span) -> str:
             return "comparison with Bertrand's series"
         direction = 1 if decide(coefficient, POSITIVE, span.outer) else -1
     raise Divergent("a series of terms of one sign diverges", span.summation(term), direction)
+
+
+def decay_test(term: Expr, span: Span) -> str:
+    """For a term with a coefficient of a smooth function, it is enough that the rest grows like a power."""
+    n, found = span.symbol, coefficients_in(term, span)
+    rest = sp.Mul.make_args(term / sp.Mul(*(each.atom for each in found)))
+    bounds = [part if _is_geometric(part, n) else _majorant(part, span) for part in rest]
+    with privately(n):
+        size = normal(sp.Mul(*bounds, *(each.majorant(n) for each in found)), span.inner)
+        if _is_below_a_power(size, span):
+            return "the decay of the coefficients of a smooth function"
+    raise Stuck("no test shows whether this series converges", span.summation(term))
+
+
+def _is_geometric(factor: Expr, n: Expr) -> bool:
+    return not depends(factor.as_base_exp()[0], n)
+
+
+def _is_below_a_power(size: Expr, span: Span) -> bool:
+    n = span.symbol
+    _, scale = leading(
+        sp.Mul(*(_majorant(part, span) for part in sp.Mul.make_args(size))), n, sp.oo, span.inner
+    )
+    try:
+        limit(sp.log(scale) / sp.log(n), n, sp.oo, span.inner)
+    except Divergent as stop:
+        return stop.direction < 0
+    return True
 
 
 def tends_to_zero(term: Expr, span: Span) -> bool:
@@ -130,6 +160,8 @@ def _majorant(factor: Expr, span: Span) -> Expr:
         return sp.S.One
     if isinstance(base, sp.sin) and line(base.args[0], span.symbol):
         return sp.S.One
+    if isinstance(base, Hermite) and not depends(base.args[1], span.symbol):
+        return sp.gamma(base.args[0] + 1) ** (exponent / 2)  # Cramér's inequality.
     if isinstance(base, Zonal) and knows(1 - base.args[2] ** 2, NONNEGATIVE, span.inner):
         return sp.S.One
     return _partial_sum_majorant(base, span) ** exponent if isinstance(base, Summation) else factor

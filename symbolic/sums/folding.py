@@ -29,7 +29,7 @@ from symbolic.core.stops import (
     Undefined,
 )
 from symbolic.signs.queries import decide, knows, signs
-from symbolic.sums.spans import Span, extends, index, line
+from symbolic.sums.spans import Reindex, Span, extends, index, line
 
 SHORT = 12
 MAX_WRITTEN = 2_000
@@ -131,6 +131,11 @@ class Fold:
         try:
             with span.outer.attempt():
                 return self.close(_term(body, span.symbol, span.inner), span)
+        except Reindex as stop:
+            if cuts >= MAX_CUTS:
+                raise Stuck("no index suits this term") from None
+            ends = (span.lower + stop.shift, span.upper + stop.shift)
+            return self.over(strand(body, 1, -stop.shift), span.symbol.name, *ends, span.outer, cuts + 1)
         except Split as raised:
             if not raised.concerns(span.symbol):
                 raise

@@ -14,7 +14,8 @@ from symbolic.core.stops import ZERO, Divergent, Split, Stuck
 from symbolic.limits.limit import limit
 from symbolic.signs.queries import knows
 from symbolic.sums import abel, canonical, summation, zeta
-from symbolic.sums.convergence import MAJORANT, comparison_test, ratio_test, tends_to_zero
+from symbolic.sums.completeness import ask_for_index, by_completeness, coefficients_in
+from symbolic.sums.convergence import MAJORANT, comparison_test, decay_test, ratio_test, tends_to_zero
 from symbolic.sums.elementary import power_series_sum
 from symbolic.sums.folding import strand
 from symbolic.sums.generating import generating_function
@@ -26,6 +27,7 @@ from symbolic.sums.theorems import summed_by_theorem
 
 def infinite_sum(term: Expr, span: Span) -> Expr:
     """Convergent parts are summed one by one, and the others together."""
+    ask_for_index(term, span)
     total, left = sp.S.Zero, []
     for part in single_waves(groups(term, span.symbol), span.symbol):
         try:
@@ -43,6 +45,8 @@ def _product_series(term: Expr, span: Span) -> Expr:
     context = span.outer
     if (value := generating_function(term, span)) is not None:
         return value
+    if coefficients_in(term, span):
+        return _smooth_series(term, span)
     series = None
     with suppress(Stuck):
         series = Series.of(term, span)
@@ -57,6 +61,14 @@ def _product_series(term: Expr, span: Span) -> Expr:
         with suppress(Stuck), context.attempt():
             if series.generic and (found := rule(series, term, span)):
                 return context.record("Sum of a hypergeometric series", shown, *found)
+    return canonical.inert_sum(term, span)
+
+
+def _smooth_series(term: Expr, span: Span) -> Expr:
+    with suppress(Stuck), span.outer.attempt():
+        if (value := by_completeness(term, span)) is not None:
+            return value
+    span.outer.record("The series converges", theorem=decay_test(term, span))
     return canonical.inert_sum(term, span)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 
+import flint
 import sympy as sp
 
 from symbolic.algebra.fractions import Field, Polynomial
@@ -15,29 +16,38 @@ MAX_ENTRY_TERMS = 6_000
 Row = dict[tuple[int, ...], Polynomial]
 
 
-def relation(
-    columns: Sequence[Expr], unknowns: Sequence[Expr], start: int | None = None
-) -> list[Expr] | None:
-    """Constants with sum(constant * column) = 0, and free of the unknowns, which are opaque parts.
+def relation(columns: Sequence[Expr], unknowns: Sequence[Expr]) -> list[Expr] | None:
+    """Constants with sum(constant * column) = 0, the last of them not 0.
 
-    The last constant is not 0. It belongs to the first column, from the place `start` on, that is a
-    combination of those before it; by default only the last one is asked about.
+    The unknowns are opaque parts of the columns, and the constants are free of them.
     """
     field = Field(columns)
     ratios = [field.ratio(column) for column in columns]
     shared = reduce(lambda a, b: a * (b / a.gcd(b)), (bottom for _, bottom in ratios))
     moving = [part in unknowns for part in field.generators] or [False]
+    rows = [_collected(top * (shared / bottom), moving, field) for top, bottom in ratios]
     pivots: list[tuple[tuple[int, ...], Row]] = []
-    for place, (top, bottom) in enumerate(ratios):
-        row = _collected(top * (shared / bottom), moving, field) | {(place,): field.one}
+    for place in _support(rows, len(moving)):
+        row = rows[place] | {(place,): field.one}
         for key, pivot in pivots:
             if key in row:
                 row = _eliminated(row, pivot, key)
         if keys := [key for key in row if len(key) > 1]:
             pivots.append((min(keys, key=lambda key: (len(row[key]), [-power for power in key])), row))
-        elif place >= (len(columns) - 1 if start is None else start):
+        elif place == len(columns) - 1:
             return [_written(row.get((each,)), field) for each in range(place + 1)]
     return None
+
+
+def _support(rows: list[Row], variables: int) -> list[int]:
+    """The columns of a relation at one point of the parameters. Most searches end here, with none."""
+    point = [flint.fmpq(10_007 + 7_919 * place**3) for place in range(variables)]
+    keys = list({key for row in rows for key in row})
+    entries = [row[key](*point) if key in row else 0 for key in keys for row in rows]
+    echelon, rank = flint.fmpq_mat(len(keys), len(rows), entries).rref()
+    leads = {next(place for place in range(len(rows)) if echelon[step, place]): step for step in range(rank)}
+    last = len(rows) - 1
+    return [] if last in leads else [*(place for place, step in leads.items() if echelon[step, last]), last]
 
 
 def _collected(polynomial: Polynomial, moving: list[bool], field: Field) -> Row:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import sympy as sp
 
@@ -13,10 +14,13 @@ from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Multiplication, Summation, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO, Stop, Stuck
+from symbolic.polynomials.definitions import HEADS, Member
+from symbolic.polynomials.linearisation import combination
 from symbolic.signs.queries import contradictory, knows
+from symbolic.sums.kernels import kernel_factors
 from symbolic.sums.recurrences import MAX_ORDER, Ladder, Recurrence, ladders, recurrence
 from symbolic.sums.spans import Span, extends, index, privately, require_extension
-from symbolic.sums.summation import substituted, summate
+from symbolic.sums.summation import evaluate_sum, substituted, summate
 
 MAX_DEPTH = 3
 MAX_LATE_START = 2
@@ -29,7 +33,7 @@ def vanishes(residual: Expr, context: Context, depth: int = MAX_DEPTH) -> bool:
         return True
     for factor, power in factor_list(residual)[1]:
         if depth and power > 0 and _binders(factor):
-            for rule in (_by_joining, _by_induction):
+            for rule in (_by_linearising, _by_joining, _by_induction):
                 with suppress(Stuck), context.attempt():
                     rule(factor, context, depth - 1)
                     return True
@@ -66,6 +70,37 @@ def _linear(expr: Expr, atoms: list[Expr]) -> tuple[dict[Expr, Expr], Expr]:
             raise Stuck("sums are multiplied with each other", expr)
         expr, factors[atom] = rest, higher[0]
     return factors, expr
+
+
+def _by_linearising(expr: Expr, context: Context, depth: int) -> None:
+    """A power of its argument, in front of a sum of orthogonal polynomials, goes into their degrees."""
+    factors, total = _linear(expr, [atom for atom in _binders(expr) if isinstance(atom, Summation)])
+    expansions = {atom: _times_argument(factor, atom, context) for atom, factor in factors.items()}
+    for atom, value in expansions.items():
+        total += factors[atom] * atom if value is None else value
+    if all(value is None for value in expansions.values()) or not vanishes(total, context, depth):
+        raise Stuck("the sums do not cancel", expr)
+
+
+def _times_argument(factor: Expr, atom: Expr, context: Context) -> Expr | None:
+    term, n, lower, upper = atom.opened("n")
+    kernel = kernel_factors(term, n)
+    if len(kernel) != 1 or not isinstance(kernel[0], HEADS):
+        return None
+    member = Member.of(kernel[0])
+    powers = coefficients(factor, member.argument) if member.argument in generators(factor) else None
+    if not powers or depends(member.argument, n) or (term / member.atom).has(member.argument):
+        return None
+
+    def body(shift: int, value: Expr, inner: Context) -> Expr:
+        moved = Member.of(member.atom.xreplace({n: value}))
+        share = combination(powers, moved, inner).get(shift)
+        rest = substituted(term / member.atom, {n: value}, inner)
+        return rest * share * moved.shifted(shift).atom if share is not None else sp.S.Zero
+
+    # One sum for each degree, or the normal form would bring the argument back.
+    shifts = range(1 - len(powers), len(powers))
+    return sp.Add(*(evaluate_sum(partial(body, shift), "n", lower, upper, context) for shift in shifts))
 
 
 def _by_joining(expr: Expr, context: Context, depth: int) -> None:

@@ -61,6 +61,14 @@ class Span:
         return Summation.of(term, self.symbol, self.lower, self.upper)
 
 
+class Reindex(Stop):
+    """Asks for the body again, with an index that is larger by `shift`."""
+
+    def __init__(self, shift: Expr) -> None:
+        super().__init__(shift)
+        self.shift = shift
+
+
 def index(name: str) -> Symbol:
     return sp.Dummy(name, integer=True)
 

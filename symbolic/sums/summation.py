@@ -104,7 +104,7 @@ def ask_for_cuts(term: Expr, span: Span) -> None:
         if isinstance(atom, Step | Relu | sp.Abs | Delta):
             raise SignSplit(Condition(u, ZERO if isinstance(atom, Delta) else POSITIVE))
         period = slope / (2 * sp.pi) if isinstance(atom, sp.sin | sp.cos) else slope
-        periodic = span.endless or not isinstance(atom, sp.gamma | RGamma)
+        periodic = span.endless or term.has((-1) ** n) or not isinstance(atom, sp.gamma | RGamma)
         if periodic and period.is_Rational and 1 < period.q <= MAX_PERIOD:
             raise ResidueSplit(n, int(period.q))
         if isinstance(atom, RGamma) and integrality(u) and slope.is_Rational:
