@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from proofs_check.claims.model import Claim
 from proofs_check.results import Lane, Verdict
+from proofs_check.wording import side_numbers
 from symbolic.language.judgement import Failure, Function, Judgement, Proposition, Value
 from symbolic.language.tree import Interval, Limit, Number, walk
 
@@ -42,11 +43,8 @@ def disputable_failure(proposition: Proposition, lanes: Mapping[Lane, Judgement]
 
 
 def _sides_are_far_apart(failure: Failure) -> bool:
-    try:
-        left, right = (float(str(side).rpartition("≈")[2]) for side in (failure.left, failure.right))
-    except ValueError:
-        return False
-    return not math.isclose(left, right, rel_tol=VISIBLE_GAP, abs_tol=VISIBLE_GAP)
+    numbers = side_numbers(failure)
+    return numbers is not None and not math.isclose(*numbers, rel_tol=VISIBLE_GAP, abs_tol=VISIBLE_GAP)
 
 
 def is_expected(claim: Claim, verdict: Verdict, require_proof: bool) -> bool:

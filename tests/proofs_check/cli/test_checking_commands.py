@@ -167,3 +167,15 @@ def test_audit_shows_a_mutant_that_survives(claims):
     printed = run("audit", claims, "--lanes", "precise").stdout
     assert "sin(t) < 3" in printed
     assert "1 mutant of 1 claim: 0 refuted, 0 proved true, 1 survived" in printed
+
+
+def test_a_vector_is_derived_as_a_vector():
+    outcome = run("derive", "E(dot(x, y) * x, x) / 2", *GAUSSIAN, "-v", "y: vector(d)")
+    assert (outcome.exit_code, outcome.stdout) == (0, "y / 2\n")
+
+
+def test_a_terminal_does_not_get_the_control_characters_of_a_file(claims):
+    claims.write_text('title = "\\u001b[2J"\n[[claim]]\nid = "\\u001b[31m"\nstatement = "1 == 2"')
+    printed = run("verify", claims, "--lanes", "precise").stdout
+    assert "\\x1b[31m" in printed
+    assert "\x1b" not in printed

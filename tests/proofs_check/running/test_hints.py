@@ -43,3 +43,13 @@ def test_the_failing_link_its_values_and_the_derived_side_are_shown():
     assert "link 3 fails: E(norm(x)^4) == d^2" in text
     assert "false at d = 2\n    left  = 8\n    right = 4" in text
     assert "derived: E(norm(x)^4) == " in text
+
+
+def test_a_narrow_miss_is_shown_with_its_size():
+    assert "left - right = 9.27e-05" in str(refuted("pi <= 3.1415"))
+    assert "left - right" not in str(refuted("pi <= 3"))
+
+
+def test_a_wrong_order_is_explained_in_its_own_terms():
+    assert "the error outgrows O(...)" in str(refuted("d^2 == O(d) as d -> oo"))
+    assert "left/right tends to 2" in str(refuted("2 * d ~ d as d -> oo"))
