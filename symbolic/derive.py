@@ -122,13 +122,11 @@ def _derived(tree: t.Node, where: Sequence[t.Node], every: list[Leaf[Expr]], mer
         result = _joined(tree, where, leaves, values, merge, total)
     except Stuck as stuck:
         return Derived(tree, False, stuck.reason)
-    return Derived(result, not (left := _unfinished(leaves)), left, narrate(leaves))
+    return Derived(result, not (left := _unfinished(leaves)), left, narrate(leaves, polished=True))
 
 
 def _written(leaf: Leaf[Expr]) -> t.Node:
-    narrator, value = Narrator(leaf.setting), leaf.result
-    assert not isinstance(value, Stuck)
-    return narrator.tree(value if value.is_infinite else tidy(value, leaf.setting.context), shortest=True)
+    return Narrator(leaf.setting).tree(leaf.result, polished=True)
 
 
 def _unfinished(leaves: Sequence[Leaf[Expr]]) -> str:

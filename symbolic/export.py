@@ -45,10 +45,20 @@ class Exporter:
         return self._tree(self.with_inner_products(expr))
 
     def with_inner_products(self, expr: Expr) -> Expr:
-        values = {
-            atom: Inner(*atom.args) / sp.Mul(*map(self._length, atom.args)) for atom in expr.atoms(h.Cosine)
-        }
-        return expr.xreplace(values)
+        """Cosines as inner products over lengths. The lengths are taken out of relu, abs and step."""
+        cosines = h.outer_atoms(expr, h.Cosine)
+        expr = expr.xreplace(
+            {atom: Inner(*atom.args) / sp.Mul(*map(self._length, atom.args)) for atom in cosines}
+        )
+
+        def without_lengths(atom: Expr) -> Expr:
+            rest, lengths = atom.args[0].as_independent(h.Length, as_Add=False)
+            if not lengths.is_positive:
+                return atom
+            return atom.func(rest, evaluate=False) * (1 if isinstance(atom, h.Step) else lengths)
+
+        pieces = h.outer_atoms(expr, h.Relu, h.Step, sp.Abs) if cosines else []
+        return expr.xreplace({atom: without_lengths(atom) for atom in pieces})
 
     def _length(self, direction: Expr) -> Expr:
         if isinstance(direction, h.Unit):
@@ -153,13 +163,14 @@ class Exporter:
         )
 
     def _binder(self, expr: Expr) -> t.Node:
-        name = {h.Integration: "s", h.NormalMean: "g", h.Iteration: "u"}.get(expr.func, "n")
+        names = {h.Integration: "sr", h.NormalMean: "gh", h.Iteration: "uv"}.get(expr.func, "nm")
+        name = names[expr.args[0].has(expr.func)]
         body, symbol, *ends = expr.opened(name)
         own = self.variable(symbol, t.Normal() if isinstance(expr, h.NormalMean) else None)
         if isinstance(expr, h.NormalMean):
-            return t.Average(self._tree(body), (own,))
+            return t.Average(self.tree(body), (own,))
         kind = _RANGED.get(expr.func, t.Iterate)
-        return kind(self._tree(body), own, *map(self._tree, ends))
+        return kind(self.tree(body), own, *map(self._tree, ends))
 
 
 def _in_primitives(expr: Expr) -> Expr:

@@ -27,7 +27,7 @@ def size(expr: Expr) -> float:
         return 1 + size(expr.base)
     if isinstance(expr, sp.gamma) and expr.args[0].is_integer:
         return 0.5 + size(expr.args[0] - 1)
-    return 1 + sum(map(size, expr.args))
+    return 1 + isinstance(expr, sp.erfc) + sum(map(size, expr.args))
 
 
 def arranged(expr: Expr) -> Expr:
@@ -38,7 +38,8 @@ def arranged(expr: Expr) -> Expr:
         return expr.func(arranged(expr.args[0]), *expr.args[1:])
     parts = [arranged(part) for part in expr.args]
     if expr.is_Mul:
-        return _joined(merged_exponentials(sp.Mul(*parts)))
+        product = _joined(merged_exponentials(sp.Mul(*parts)))
+        return min(product, _with_one_power_a_base(product), key=size)
     return expr if parts == list(expr.args) else expr.func(*parts)
 
 
@@ -56,6 +57,21 @@ def _joined(product: Expr) -> Expr:
         short = size(together) < sum(map(size, parts))
         rest += [together**exponent] if short else [part**exponent for part in parts]
     return sp.Mul(*rest)
+
+
+def _with_one_power_a_base(product: Expr) -> Expr:
+    """a^e a^f = a^(e + f), wherever the left side has a value."""
+    exponents: dict[Expr, Expr] = defaultdict(lambda: sp.S.Zero)
+    for factor in sp.Mul.make_args(product):
+        base, exponent = (
+            factor.args
+            if factor.is_Pow
+            else (1 / factor, -1)
+            if factor.is_Rational and factor.p == 1
+            else (factor, 1)
+        )
+        exponents[base] += exponent
+    return sp.Mul(*(base**exponent for base, exponent in exponents.items()))
 
 
 def tidy(expr: Expr, context: Context) -> Expr:

@@ -7,10 +7,10 @@ from typing import Any
 
 import sympy as sp
 
-from symbolic.algebra.fractions import expanded, numerator_denominator
-from symbolic.algebra.tidying import arranged, tidy
+from symbolic.algebra.fractions import expanded, factored, numerator_denominator
+from symbolic.algebra.tidying import arranged, size, tidy
 from symbolic.core.context import Context
-from symbolic.core.heads import Cosine, Expr
+from symbolic.core.heads import Averaged, Cosine, Expr
 from symbolic.core.stops import SIGNS, Condition, Stop, Stuck
 from symbolic.export import Exporter, Inner, two_sides
 from symbolic.language import tree as t
@@ -40,22 +40,27 @@ class Narrator:
         }
         self.exporter = Exporter(setting.translator.origins, radii)
 
-    def tree(self, expr: Expr, *, shortest: bool = False) -> t.Node:
-        original = sp.sympify(expr, strict=True)
+    def tree(self, expr: Expr, *, polished: bool = False) -> t.Node:
+        """`polished` searches for the shortest form, which takes a little time."""
+        expr = sp.sympify(expr, strict=True)
+        if polished and not expr.is_infinite:
+            expr = tidy(expr, self.setting.context)
         if quotients := self.setting.case.quotients:
-            original = original.xreplace(quotients).replace(
+            expr = expr.xreplace(quotients).replace(
                 lambda part: part.is_Add and part.is_polynomial(), expanded
             )
-        written = self.exporter.with_inner_products(arranged(original))
-        if shortest and written.has(Inner) and not written.is_infinite:
-            written = tidy(written, Context())
+        written = self.exporter.with_inner_products(arranged(expr))
+        if written.has(Inner):
+            written = (
+                tidy(written, Context()) if polished else min(written, arranged(factored(written)), key=size)
+            )
         return self.exporter.tree(written)
 
-    def shown(self, expr: Expr) -> t.Node | None:
+    def shown(self, expr: Expr, *, polished: bool = False) -> t.Node | None:
         """In the written form, unless it is too long to be of use."""
         with suppress(Stop):
             if expr is not None and sum(1 for _ in sp.preorder_traversal(expr)) <= MAX_SHOWN_SIZE:
-                return to_written(self.tree(expr))
+                return to_written(self.tree(expr, polished=polished))
         return None
 
     def conditions(self) -> list[t.Node]:
@@ -105,25 +110,35 @@ class Narrator:
             return ", ".join(to_text(to_written(each)) for each in self.conditions())
         return "in coordinates"
 
-    def steps(self, depth: int) -> list[Step]:
+    def steps(self, depth: int, polished: bool) -> list[Step]:
         records = list(dict.fromkeys(self.setting.context.records))
         if len(records) > MAX_STEPS_OF_A_CASE:
             cited = {each.theorem: replace(each, before=None, after=None) for each in records if each.theorem}
             records = [*cited.values(), *records[len(cited) - MAX_STEPS_OF_A_CASE :]]
         steps = (
-            Step(each.rule, self.shown(each.before), self.shown(each.after), each.theorem, depth)
+            Step(
+                _sentence(each.rule),
+                self.shown(each.before),
+                self.shown(each.after, polished=polished and isinstance(each.before, Averaged)),
+                each.theorem,
+                depth,
+            )
             for each in records
         )
         return list(dict.fromkeys(steps))
 
 
-def narrate(leaves: Sequence[Leaf[Any]]) -> tuple[Step, ...]:
+def _sentence(rule: str) -> str:
+    return rule[0].upper() + rule[1:]
+
+
+def narrate(leaves: Sequence[Leaf[Any]], *, polished: bool = False) -> tuple[Step, ...]:
     if len(leaves) == 1:
-        return tuple(Narrator(leaves[0].setting).steps(0))
+        return tuple(Narrator(leaves[0].setting).steps(0, polished))
     steps: list[Step] = []
     for leaf in leaves[:MAX_SHOWN_CASES]:
         narrator = Narrator(leaf.setting)
-        steps += [Step(f"case {narrator.label()}"), *narrator.steps(1)]
+        steps += [Step(f"case {narrator.label()}"), *narrator.steps(1, polished)]
     if rest := leaves[MAX_SHOWN_CASES:]:
         steps.append(Step(f"{len(rest)} more cases go by the same kind of steps"))
         cited = {
@@ -132,7 +147,7 @@ def narrate(leaves: Sequence[Leaf[Any]]) -> tuple[Step, ...]:
             for record in leaf.setting.context.records
             if record.theorem
         }
-        steps += [Step(rule, theorem=theorem, depth=1) for theorem, rule in cited.items()]
+        steps += [Step(_sentence(rule), theorem=theorem, depth=1) for theorem, rule in cited.items()]
     return tuple(steps)
 
 

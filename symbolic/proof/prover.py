@@ -5,6 +5,7 @@ from functools import partial
 
 import sympy as sp
 
+from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr
 from symbolic.core.stops import SIGNS, Stuck, ZeroDivisor
 from symbolic.language.judgement import Proposition
@@ -50,6 +51,8 @@ def _settle(links: tuple[Relation, ...], setting: Setting) -> int:
                 raise
             passed_over += 1
         else:
+            if link.operator == "==" and not left.is_infinite:
+                setting.context.record("the left side is", None, normal(left, setting.context))
             settle(gap(left, right), SIGNS[link.operator], setting.context)
     return passed_over
 

@@ -59,7 +59,7 @@ def settle(gap: Expr, wanted: Signs, context: Context) -> None:
     if residual != 0 and residual.has(Inert):
         residual = merged_means(residual, context)
     if residual == 0 and 0 in wanted:
-        context.record("both sides have the same normal form")
+        context.record("the difference of the sides reduces to 0")
         return None
     if wanted != ZERO and (ties := gram_conditions(residual, context)):
         context = context.assuming(*ties)
@@ -72,6 +72,7 @@ def settle(gap: Expr, wanted: Signs, context: Context) -> None:
         if wanted != ZERO:
             try:
                 with context.attempt():
+                    context.record(f"it remains to show that this is {_WORDS[wanted]}", None, residual)
                     return prove_sign(Condition(residual, wanted), context)
             except Stuck as stuck:
                 reason = stuck.reason
