@@ -10,6 +10,7 @@ import sympy as sp
 from symbolic.algebra.fractions import monomials
 from symbolic.core.heads import Expr, Summation, Symbol, depends
 from symbolic.core.stops import Stuck
+from symbolic.limits.dominated import expand_under
 from symbolic.limits.scales import Scale, written
 from symbolic.limits.series import BOUNDED, Series, TooCoarse, constant
 
@@ -31,17 +32,12 @@ class _End(NamedTuple):
 
 
 def expand_binder(at: Expander, binder: Expr) -> Series:
-    body, variable, lower, upper = binder.opened()
+    body, variable, *ends = binder.opened()
     if at.order > MAX_ORDER:
         raise Stuck("the asymptotic expansion does not settle it", binder)
     if depends(body, at.x):
-        parts = monomials(body, variable)
-        if len(parts) > 1 or depends(next(iter(parts)), at.x):
-            raise Stuck("no rule takes a limit under this", binder)
-        ((body, factor),) = parts.items()
-        if at.sign_of(factor) == 0:
-            return constant(0)
-        return at.multiply(at.expand(factor), at.expand(binder.of(body, variable, lower, upper)))
+        return _with_moving_body(at, binder)
+    lower, upper = ends
     discrete = isinstance(binder, Summation)
     if discrete and lower != -sp.oo and upper != sp.oo and at.limit(upper - lower) == -sp.oo:
         return constant(0)
@@ -52,10 +48,22 @@ def expand_binder(at: Expander, binder: Expr) -> Series:
         middle = constant(0)
     elif first.settles and last.settles:
         middle = constant(_value(at, body, variable, first.place + int(discrete), last.place))
+    elif discrete and body == 1 / variable and lower.is_Integer:
+        middle = constant(sp.EulerGamma - sp.harmonic(lower - 1))
     else:
         middle = BOUNDED
     at.theorems["the Stolz-Cesàro theorem" if discrete else "l'Hôpital's rule"] = None
     return at.add(middle, last.series, at.scaled(first.series, sp.S.NegativeOne))
+
+
+def _with_moving_body(at: Expander, binder: Expr) -> Series:
+    body, variable, *ends = binder.opened()
+    (monomial, factor), *others = monomials(body, variable).items() or [(body, body)]
+    if not others and not depends(monomial, at.x) and at.sign_of(factor):
+        return at.multiply(at.expand(factor), at.expand(binder.of(monomial, variable, *ends)))
+    if isinstance(binder, Summation):
+        raise Stuck("no rule takes a limit under this", binder)
+    return expand_under(at, binder)
 
 
 def _value(at: Expander, body: Expr, variable: Symbol, lower: Expr, upper: Expr) -> Expr:

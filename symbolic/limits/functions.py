@@ -19,6 +19,7 @@ from symbolic.core.heads import (
     Gegenbauer,
     Hermite,
     Integration,
+    NormalMean,
     Relu,
     RGamma,
     Rising,
@@ -64,7 +65,7 @@ class Expander(Arithmetic):
             return self._product(expr.args)
         if expr.is_Pow:
             return self._power(expr.base, expr.exp)
-        if isinstance(expr, Summation | Integration):
+        if isinstance(expr, Summation | Integration | NormalMean):
             return expand_binder(self, expr)
         if expr.func not in RULES:
             raise Stuck("no rule gives the asymptotics of this", expr)

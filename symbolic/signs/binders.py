@@ -12,7 +12,7 @@ from symbolic.algebra.fractions import expanded
 from symbolic.core.heads import Expr, Integration, NormalMean, Summation, Symbol
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition, Stop
 from symbolic.signs.goals import Goal, Plan, fresh, narrowed, substituted
-from symbolic.signs.polynomials import opaque_parts
+from symbolic.signs.polynomials import opaque_parts, powers_of
 from symbolic.signs.terms import grouped
 
 _KINDS = (Integration, NormalMean, Summation)
@@ -31,6 +31,34 @@ def by_terms(goal: Goal) -> Iterator[Plan]:
         yield from _sums(goal, groups, rest)
     elif not any(isinstance(each, Summation) for each in groups):
         yield from _integrals(goal, groups, rest)
+
+
+def by_independent_copies(goal: Goal) -> Iterator[Plan]:
+    """A product of two averages is an average over two normals, which may be swapped: Cauchy-Schwarz and its kin."""
+    means = [part for part in opaque_parts(goal.expr) if isinstance(part, NormalMean)]
+    products = {
+        monomial: [mean for mean in means for _ in powers_of(monomial, mean)[1:]]
+        for monomial in grouped(goal.expr, means.__contains__)
+    }
+    if max(map(len, products.values())) != 2 or any(sp.Mul(*each) != key for key, each in products.items()):
+        return
+    copies = fresh(goal.context, "g", real=True), fresh(goal.context, "h", real=True)
+    body = sp.Add(
+        *(
+            weight
+            * sp.Mul(
+                *(
+                    mean.args[0].xreplace({mean.args[1]: g})
+                    for mean, g in zip(products[key], pair, strict=False)
+                )
+            )
+            for key, weight in grouped(goal.expr, means.__contains__).items()
+            for pair in (copies, copies[::-1])
+        )
+    )
+    yield Plan(
+        "averages over two independent copies", (Goal(body, goal.strict, narrowed(goal.context, new=copies)),)
+    )
 
 
 def _sums(goal: Goal, groups: dict[Expr, Expr], rest: Expr) -> Iterator[Plan]:

@@ -46,7 +46,7 @@ def _reciprocal(series: Any) -> Any:
     return series.inv()
 
 
-def _taylor(expr: Expr, x: Symbol, centre: Ball) -> list[Ball]:
+def taylor(expr: Expr, x: Symbol, centre: Ball) -> list[Ball]:
     """Balls for the Taylor coefficients at every point of the centre."""
     known = {x: arb_series([centre, 1], prec=ORDER)}
 
@@ -83,8 +83,8 @@ def on_interval(expr: Expr, x: Symbol, ball: Ball) -> Ball:
     if plain > 0 or plain < 0:
         return plain
     with suppress(Stuck):
-        total, offset = _taylor(expr, x, ball)[-1], arb(0, ball.rad())
-        for coefficient in reversed(_taylor(expr, x, ball.mid())[:-1]):
+        total, offset = taylor(expr, x, ball)[-1], arb(0, ball.rad())
+        for coefficient in reversed(taylor(expr, x, ball.mid())[:-1]):
             total = total * offset + coefficient
         return total
     return UNKNOWN

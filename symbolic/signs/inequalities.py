@@ -12,7 +12,17 @@ from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context, Record
 from symbolic.core.heads import Cosine, Expr, Length, outer_atoms
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, ZERO, Condition, Stop, Stuck
-from symbolic.signs import binders, boxes, cases, envelopes, factors, induction, monotone, univariate
+from symbolic.signs import (
+    binders,
+    boxes,
+    cases,
+    envelopes,
+    factors,
+    induction,
+    monotone,
+    quadrature,
+    univariate,
+)
 from symbolic.signs.goals import Exhausted, Goal, Hopeless, Plan, first_region
 from symbolic.signs.lines import forms, lines
 from symbolic.signs.queries import knows
@@ -27,9 +37,11 @@ _FIRST_RULES = (
     cases.by_remainders,
     cases.by_pieces,
     univariate.by_germs_and_balls,
+    quadrature.by_quadrature,
     factors.by_logarithms,
     factors.by_means,
     binders.by_terms,
+    binders.by_independent_copies,
     induction.by_invariant,
     boxes.by_boxes,
 )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from symbolic.algebra.fractions import factored
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Summation, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, Condition, Divergent, SignSplit, Stop, Stuck
@@ -99,7 +100,7 @@ def forms(goal: Goal, symbol: Symbol) -> list[Form]:
         if goal.expr.has(Summation)
         else [Form(each) for each in (goal.written, goal.expr) if each is not None]
     )
-    divisor = simplifying_divisor(goal.expr, symbol)
+    divisor = factored(simplifying_divisor(goal.expr, symbol)).as_independent(symbol, as_Add=False)[1]
     if not depends(divisor, symbol):
         return list(dict.fromkeys([*found, Form(goal.expr)]))
     for scale in (divisor, -divisor):

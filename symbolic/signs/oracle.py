@@ -147,14 +147,14 @@ class Oracle:
                 yield from self._curved(polynomial, coefficients)
             yield from self._by_squaring(polynomial)
             yield from self._by_pieces(polynomial)
-            yield from self._by_outer_symbols(polynomial, generator)
+            yield from self._by_outer_generators(polynomial, generator)
 
-    def _by_outer_symbols(self, polynomial: Expr, innermost: Expr) -> Iterator[Signs]:
+    def _by_outer_generators(self, polynomial: Expr, innermost: Expr) -> Iterator[Signs]:
         """Another order of elimination may use a strict bound that the first one lost: 1 - r t for |r| < 1."""
-        symbols = [part for part in opaque_parts(polynomial) if part.is_Symbol and part != innermost]
+        others = [part for part in opaque_parts(polynomial) if part.free_symbols and part != innermost]
         if self._depth <= 3 and len(opaque_parts(polynomial)) <= 3:
-            for symbol in sorted(symbols, key=self._order):
-                coefficients, bounds = powers_of(polynomial, symbol), self.bounds(symbol)
+            for other in sorted(others, key=self._order):
+                coefficients, bounds = powers_of(polynomial, other), self.bounds(other)
                 if len(coefficients) <= 5 and all(bounds):
                     yield from self._eliminated(coefficients, bounds)
 
