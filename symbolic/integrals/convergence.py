@@ -7,14 +7,15 @@ from dataclasses import replace
 import sympy as sp
 
 from symbolic.core.heads import Expr
-from symbolic.core.stops import NEGATIVE, NONZERO, ZERO, Stuck
+from symbolic.core.stops import NEGATIVE, NONZERO, ZERO, Divergent, Stuck
 from symbolic.integrals.coefficients import holds, listed
 from symbolic.integrals.crossings import constant_sign
-from symbolic.integrals.growth import End
+from symbolic.integrals.growth import End, S
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term, terms_of
 from symbolic.integrals.waves import linear_wave, single_waves
 from symbolic.limits.expansion import leading
+from symbolic.limits.limit import limit
 
 
 def is_dominated(term: Term, span: Span) -> bool:
@@ -61,6 +62,8 @@ def _by_comparison(expr: Expr, end: End) -> int | None:
     if coefficient == 0:
         return None
     growth, logs = end.of_scale(scale)
+    if growth.exponent != 0:
+        return None if _decays(growth.exponent, end) else constant_sign(coefficient, context) or None
     if end.is_less(growth, end.threshold):
         return None
     if not end.is_less(growth.raised(-sp.S.One), -end.threshold):
@@ -69,3 +72,13 @@ def _by_comparison(expr: Expr, end: End) -> int | None:
         if holds(logs + 1, NEGATIVE, context):
             return None
     return constant_sign(coefficient, context) or None
+
+
+def _decays(exponent: Expr, end: End) -> bool:
+    """Whether the exponential falls faster than every power, or else grows faster than every power."""
+    try:
+        limit(exponent / sp.log(S), S, sp.oo, end.span.context)
+    except Divergent as stop:
+        if stop.direction:
+            return stop.direction < 0
+    raise Stuck("the growth of this is not known", sp.exp(exponent))

@@ -78,15 +78,15 @@ def wave_crossings(expr: Expr, x: Symbol, lower: Expr, upper: Expr, context: Con
         return None
     phase = sp.acos(normal(a / radius, context)) * (1 if holds(b, NONNEGATIVE, context) else -1)
     half = sp.acos(normal(-c / radius, context))
-    first, last = turns(u, x, *(lower, upper)[::direction], context)
+    first, last = _turns(u, x, (lower, upper)[::direction], context)
     roots = [phase + way * half + 2 * sp.pi * n for n in range(first - 1, last + 2) for way in (-1, 1)]
     return -1, [(root - linear[0]) / linear[1] for root in roots[::direction]]
 
 
-def turns(angle: Expr, x: Symbol, least: Expr, most: Expr, context: Context) -> tuple[int, int]:
-    """Whole numbers of turns below the angle at `least`, and above it at `most`."""
+def _turns(angle: Expr, x: Symbol, ends: tuple[Expr, ...], context: Context) -> tuple[int, int]:
+    """Whole numbers of turns below the angle at the first end, and above it at the second."""
     found = []
-    for end, way in ((least, -1), (most, 1)):
+    for end, way in zip(ends, (-1, 1), strict=True):
         value = None if end.is_infinite else way * normal(angle.xreplace({x: end}), context)
         counts = () if value is None else TURNS
         count = next((n for n in counts if knows(2 * sp.pi * n - value, NONNEGATIVE, context)), None)
@@ -97,7 +97,7 @@ def turns(angle: Expr, x: Symbol, least: Expr, most: Expr, context: Context) -> 
 
 
 def inverted(expr: Expr, x: Symbol, context: Context) -> Expr:
-    """For a f(u) + b with a monotone f, an expression in u with the same sign almost everywhere; else None."""
+    """For a f(u) + b with a monotone f, something in u with the same sign almost everywhere; else None."""
     expr = expr.replace(sp.acos, lambda u: sp.pi / 2 - sp.asin(u)).replace(sp.erfc, lambda u: 1 - sp.erf(u))
     parts, marker = {part for part in generators(expr) if depends(part, x)}, sp.Dummy()
     if len(parts) != 1 or x in parts:

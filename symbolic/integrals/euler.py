@@ -33,7 +33,7 @@ def polynomial_integral(term: Term, span: Span) -> Expr:
 
 
 def euler_integral(term: Term, span: Span) -> Expr:
-    """polynomial * y^p * kernel(y), where y is the distance from an end, or from the centre of an even kernel.
+    """polynomial * y^p * kernel(y), for the distance y from an end, or from an even kernel's centre.
 
     The kernel is exp(-c y^r) or (a + b y^r)^q on (0, oo), or 1 or (a - b y^r)^q up to its root.
     """
@@ -135,7 +135,7 @@ def _beta(base: Expr, q: Expr, length: Expr, span: Span) -> Transform | None:
 
 
 def logarithmic_moment(term: Term, span: Span) -> Expr:
-    """log(base) is the derivative of base^e at e = 0, and Euler's integrals are analytic in their exponents."""
+    """log(base) is the derivative of base^e at e = 0, and Euler's integrals are analytic in e."""
     logs = term.functions
     if not logs or not all(isinstance(each, sp.log) for each in logs):
         return None

@@ -151,7 +151,7 @@ class End:
             large = knows(u - 1, NONNEGATIVE, self.span.inside)
             sizes = self.bounds(u) if large else {self.order(u)}
             return {Growth(), *(Growth(rate) for size in sizes for rate in self._rates(size.exponent))}
-        if isinstance(expr, (Arbitrary, *HEADS)) and not any(depends(a, self.span.x) for a in expr.args[:-1]):
+        if expr.func in (Arbitrary, *HEADS) and not any(depends(a, self.span.x) for a in expr.args[:-1]):
             degree = _UNKNOWN_ORDER if isinstance(expr, Arbitrary) else expr.args[0]
             if isinstance(expr, Arbitrary) and any(size.exponent != 0 for size in self.bounds(u)):
                 raise Stuck("the growth of this is not known", expr)

@@ -89,7 +89,8 @@ def _is_entire(expr: Expr, span: Span) -> bool:
 
 def _home(term: Term, span: Span) -> Span | None:
     """The largest range on which the term is smooth, if at most one linear base bounds it on each side."""
-    x, ends, others = span.x, {}, [term.exponent]
+    x, others = span.x, [term.exponent]
+    ends: dict[Expr, Expr] = {}
     for base, power in term.powers:
         if (linear := line(base, x)) is None:
             others.append(base**power)

@@ -1,4 +1,4 @@
-"""Integrals over one variable: the range is cut, convergence is shown, and only then is the sum taken apart."""
+"""Integrals over one variable: the range is cut and convergence is shown before a sum is taken apart."""
 
 from __future__ import annotations
 
@@ -24,12 +24,13 @@ from symbolic.limits.limit import limit
 MAX_PIECES = 130
 MAX_FACTS = 16
 MAX_DEPTH = 40
+MAX_STEPS = 400
 
 Integrand = Callable[[Span], Expr]
 
 
 def evaluate_integral(body: Body, name: str, lower: Expr, upper: Expr, context: Context) -> Expr:
-    """A closed form, or one with inert integrals that converge. Each end and singularity counts on its own."""
+    """A closed form, or one with inert integrals that converge. Each end and singularity counts alone."""
     span = _span(name, lower, upper, context)
     return _integral(lambda piece: _body_on(body, piece), span, absolutely=False)
 
@@ -48,8 +49,8 @@ def _span(name: str, lower: Expr, upper: Expr, context: Context) -> Span:
 
 
 def _handed_on(expr: Expr, span: Span) -> Expr:
-    if span.depth > MAX_DEPTH:
-        raise Stuck("the rules for integrals go too deep", expr)
+    if span.depth > MAX_DEPTH or next(span.steps) > MAX_STEPS:
+        raise Stuck("the rules for integrals do not come to an end", expr)
     try:
         return _integral(lambda _: expr, span, absolutely=False)
     except Undefined as stop:

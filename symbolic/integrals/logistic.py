@@ -18,7 +18,7 @@ from symbolic.signs.queries import knows
 
 
 def by_symmetry(term: Term, span: Span) -> Expr:
-    """Over a symmetric range only the even part counts. It may be free of exponentials under the functions."""
+    """Over a symmetric range only the even part counts. It may be free of sigmoids."""
 
     def is_hard(each: Term) -> bool:
         return any(part.has(sp.exp, sp.tanh) for part in (each.rest, *(base for base, _ in each.powers)))

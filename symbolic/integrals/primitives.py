@@ -18,7 +18,7 @@ from symbolic.integrals.terms import Term
 
 
 def by_reduction(term: Term, span: Span) -> Expr:
-    """The fundamental theorem of calculus, where the remainder of the reduction has an elementary primitive."""
+    """The fundamental theorem of calculus, where the reduction's remainder has an elementary primitive."""
     if term.rest != 1 or not is_reducible(term, span):
         return None
     primitive, left = reduced(term, span)

@@ -1,7 +1,7 @@
 """Hermite's reduction: polynomial * weight as a derivative plus a small remainder, and integration by parts.
 
 The weight W is a product of powers of polynomials, times the exponential of a polynomial. With Q the product
-of the bases, (P Q W)' = (P' Q + P S) W for a polynomial S. These derivatives raise exponents and lower degrees.
+of the bases, (P Q W)' = (P' Q + P S) W for a polynomial S. This raises exponents and lowers degrees.
 """
 
 from __future__ import annotations
@@ -132,7 +132,7 @@ def by_parts(term: Term, span: Span) -> Expr:
 
 
 def by_lower_derivative(term: Term, span: Span) -> Expr:
-    """By parts the other way: the multiples of Q in the polynomial take a derivative off an arbitrary function."""
+    """By parts the other way: multiples of Q take a derivative off an arbitrary function."""
     x, function = span.x, term.rest
     if not isinstance(function, Arbitrary) or not is_reducible(term, span):
         return None

@@ -1,4 +1,4 @@
-"""Inert integrals of exponentials and waves over a finite range as power series, to compare them with sums."""
+"""Inert integrals of exponentials and waves over a finite range as power series, to compare with sums."""
 
 from __future__ import annotations
 

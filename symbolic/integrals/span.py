@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 
 import sympy as sp
 
@@ -35,7 +36,10 @@ def _roots(expr: Expr, x: Symbol) -> list[Expr]:
 
 @dataclass(frozen=True)
 class Span:
-    """lower < x < upper. The context is the outer one, without x. `solve` is how a rule hands on an integral."""
+    """lower < x < upper. The context is the outer one, without x.
+
+    `solve` is how a rule hands on an integral, and `steps` counts how often that was done in all.
+    """
 
     x: Symbol
     lower: Expr
@@ -43,6 +47,7 @@ class Span:
     context: Context
     solve: Callable[[Expr, Span], Expr]
     depth: int = 0
+    steps: Iterator[int] = field(default_factory=count)
     memo: dict[object, int] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property

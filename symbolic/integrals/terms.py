@@ -121,7 +121,7 @@ def _expansion(expr: Expr, span: Span) -> list[Term]:
         logs = [Term(power, rest=sp.log(base)) for base, power in inner.powers]
         return [*logs, *_expansion(sp.log(inner.polynomial) + inner.exponent, span)]
     _cut_at_singularities(expr, span)
-    if isinstance(expr, (sp.sin, sp.cos, sp.erf, sp.erfc, sp.tanh, *HEADS)):
+    if expr.func in (sp.sin, sp.cos, sp.erf, sp.erfc, sp.tanh, *HEADS):
         tidy = expr.func(*expr.args[:-1], _tidy_argument(expr.args[-1], span))
         if isinstance(tidy, HEADS) and not any(depends(each, x) for each in tidy.args[:-1]):
             tidy = families.polynomial(tidy.func(*map(expanded, tidy.args[:-1]), tidy.args[-1]), span.context)

@@ -60,7 +60,7 @@ def cosine_as_variable(term: Term, span: Span) -> Expr:
 
 
 def _made_rational(expr: Expr, waves: list[Expr], side: int, span: Span) -> Expr:
-    """A rational function of sin x and cos x is rational in u = cot(x / 2), and in cot x if its period is π."""
+    """A rational function of sin x and cos x is one of cot(x / 2), and of cot x if its period is π."""
     x, u = span.x, sp.Dummy("u", real=True)
     whole = (1, side * u / sp.sqrt(1 + u**2), side / sp.sqrt(1 + u**2))
     for parts, cosine, sine in (whole, (2, (u**2 - 1) / (1 + u**2), 2 * u / (1 + u**2))):

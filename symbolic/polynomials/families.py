@@ -7,11 +7,11 @@ from functools import lru_cache
 
 import sympy as sp
 
-from symbolic.algebra.fractions import expanded, factored, generators
+from symbolic.algebra.fractions import expanded, factored
 from symbolic.core.context import Context
 from symbolic.core.heads import Delta, Expr, Gegenbauer, Zonal, outer_atoms
-from symbolic.core.stops import NONZERO, POSITIVE, ZERO, Split, Stop, Stuck
-from symbolic.polynomials import relations
+from symbolic.core.stops import POSITIVE, ZERO, Split, Stop, Stuck
+from symbolic.polynomials import chebyshev, relations
 from symbolic.polynomials.definitions import GEGENBAUER, HEADS, ZONAL, Family, Member, N, P, T, written_out
 from symbolic.polynomials.products import running_product, value_at_zero
 from symbolic.signs.queries import decide, knows, require
@@ -19,7 +19,6 @@ from symbolic.signs.queries import decide, knows, require
 MAX_DEGREE = 400
 MAX_DEGREE_WITH_SYMBOLS = 40
 MAX_GAP = 24
-MAX_WAVE_SIZE = 30
 
 
 def polynomial(atom: Expr, context: Context) -> Expr:
@@ -40,30 +39,10 @@ def polynomial(atom: Expr, context: Context) -> Expr:
         return value_at_zero(member, context)
     if argument == 1 and family.step:
         return sp.S.One if family is ZONAL else _gegenbauer_at_one(member, context)
-    if family is ZONAL and member.parameter == 2 and argument.func is Zonal and argument.args[1] == 2:
-        value = Zonal(expanded(degree * argument.args[0]), 2, argument.args[2])
-        return context.record("Chebyshev polynomials composed", atom, value, "de Moivre's formula")
-    if family is ZONAL and member.parameter == 2 and (angle := _angle_of(argument)) is not None:
-        value = sp.cos(degree * angle)
-        return context.record("Chebyshev polynomial of a cosine", atom, value, "de Moivre's formula")
+    if family is ZONAL and member.parameter == 2:
+        value = chebyshev.first_kind(member.at(argument), context)
+        return member.at(argument).atom if value is None else value
     return member.at(argument).atom
-
-
-def _angle_of(cosine: Expr) -> Expr:
-    """An angle with this cosine, if the addition theorems make one wave of it; else None."""
-    waves = set(generators(cosine))
-    if not all(isinstance(wave, sp.sin | sp.cos) for wave in waves) or sp.count_ops(cosine) > MAX_WAVE_SIZE:
-        return None
-    angles = {wave.args[0]: sp.Dummy(real=True) for wave in waves}
-    marked = cosine.xreplace({wave: wave.func(angles[wave.args[0]]) for wave in waves})
-    halves = sp.Add.make_args(sp.expand(marked.rewrite(sp.exp)))
-    if len(halves) != 2 or halves[0] * halves[1] != sp.Rational(1, 4):
-        return None
-    unit, turn = (2 * halves[0]).as_independent(*angles.values())
-    rates = {angle: sp.cancel(turn.diff(mark) / turn / sp.I) for angle, mark in angles.items()}
-    if unit**4 != 1 or not all(rate.is_Integer for rate in rates.values()):
-        return None
-    return sp.arg(unit) + sp.Add(*(rate * angle for angle, rate in rates.items()))
 
 
 def derivative(atom: Expr, context: Context) -> Expr:
@@ -116,30 +95,14 @@ def _reduced(expr: Expr, context: Context, splits: list[Split]) -> Expr:
     if not expr.has(*HEADS):
         return expr
     expr = rewritten(expr, lambda atom, _: polynomial(atom, context))
+    if chebyshev.vanishes_in_powers(expr, context):
+        return sp.S.Zero
     if expr.has(Gegenbauer) and expr.has(Zonal, sp.sin, sp.cos):
         expr = rewritten(expr, lambda atom, _: as_zonal(atom, context) if atom.func is Gegenbauer else atom)
     if expr.has(sp.sin, sp.cos):
         waves = outer_atoms(expr, sp.sin, sp.cos)
-        expr = rewritten(expr, lambda atom, _: _trigonometric(Member.of(atom), waves, context))
+        expr = rewritten(expr, lambda atom, _: chebyshev.as_wave(Member.of(atom), waves, context))
     return rewritten(expr, lambda atom, atoms: _by_neighbours(Member.of(atom), atoms, context))
-
-
-def _trigonometric(member: Member, waves: list[Expr], context: Context) -> Expr:
-    """Chebyshev's polynomials of both kinds as waves, if waves of their degree stand beside them."""
-    degree = member.degree
-    beside = any(not wave.free_symbols.isdisjoint(degree.free_symbols) for wave in waves)
-    if not beside or member.family is not ZONAL or member.parameter not in (2, 4):
-        return member.atom
-    if (angle := _angle_of(member.argument)) is None:
-        if not knows(1 - member.argument**2, POSITIVE | ZERO, context):
-            return member.atom
-        angle = sp.acos(member.argument)
-    if member.parameter == 2:
-        value = sp.cos(degree * angle)
-    else:
-        require(sp.sin(angle), NONZERO, context, "the angle is a multiple of pi")
-        value = sp.sin((degree + 1) * angle) / ((degree + 1) * sp.sin(angle))
-    return context.record("Chebyshev polynomial of a cosine", member.atom, value, "de Moivre's formula")
 
 
 def _by_neighbours(member: Member, atoms: list[Expr], context: Context) -> Expr:

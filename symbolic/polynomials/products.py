@@ -46,7 +46,8 @@ def every_other(member: Member, up: Expr, down: Expr, context: Context) -> Expr:
 
 
 def value_at_zero(member: Member, context: Context) -> Expr:
-    value = every_other(member, *relations.recurrence(member.family).factors, context)
+    up, down = relations.recurrence(member.family).factors
+    value = every_other(member, up, down, context)
     return context.record("Value at 0, from the recurrence", member.atom, value)
 
 

@@ -123,7 +123,7 @@ def _derived(name: str, family: Family, left: list[_Part], right: list[_Part]) -
     for equation in coefficients(numerator_denominator(gap)[0], _POWER) or ():
         remaining = factored(equation.xreplace(solution))
         if unknown := next((each for each in unknowns if remaining.has(each)), None):
-            constant, slope = coefficients(remaining, unknown) or ()
+            constant, slope = coefficients(remaining, unknown) or []
             found = {unknown: -constant / slope}
             solution = {known: factored(value.xreplace(found)) for known, value in (solution | found).items()}
     if len(solution) < len(unknowns) or factored(gap.xreplace(solution)) != 0:

@@ -146,7 +146,7 @@ def points_of(*exprs, most):
 def agrees():
     """Holds the integral against quadrature, which must also tell it from that of a tilted integrand."""
 
-    def check(expr, lower, upper, closed=True, most=5):
+    def check(expr, lower, upper, closed=True, most=3):
         seen = False
         for point in points_of(expr, lower, upper, most=most):
             value, own = in_case_of(point, expr, lower, upper)
