@@ -37,6 +37,7 @@ from symbolic.proof.prover import Infinite, gap, sides
 from symbolic.proof.residuals import Unsettled
 from symbolic.proof.translation import Translator
 from symbolic.signs.enclosure import constant_sign, decimal
+from symbolic.signs.quadrature import number_signs
 from symbolic.signs.queries import signs
 from symbolic.vectors.combinations import Combination
 
@@ -148,6 +149,8 @@ def _link_failure(proposition: Proposition, number: int, point: Point, setting: 
         return None if passed_over else Failure("undefined", point, number, detail=error.reason)
     difference = normal(gap(left, right), context)
     possible = signs(difference, context)
+    if len(possible) > 1:
+        possible &= number_signs(difference)
     if possible <= wanted:
         return None
     if possible & wanted:

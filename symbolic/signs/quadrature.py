@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import flint
 import sympy as sp
@@ -10,30 +11,39 @@ from flint import arb
 
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Inert, Integration, NormalMean, Summation, Symbol, outer_atoms
-from symbolic.core.stops import Stuck
+from symbolic.core.stops import ANY, NEGATIVE, POSITIVE, Signs, Stop, Stuck
 from symbolic.signs.boxes import ORDER, PRECISION, taylor
-from symbolic.signs.enclosure import Ball, enclose
+from symbolic.signs.enclosure import Ball, enclose, sign_of_ball
 from symbolic.signs.germs import End
-from symbolic.signs.goals import Goal, Hopeless, Plan, size, spend
+from symbolic.signs.goals import Exhausted, Goal, Hopeless, Plan, first_region, size, spend
 from symbolic.signs.smoothness import slope
 
+BUDGET = 4_000
 TOLERANCES = (1e-7, 1e-16)
 MAX_LEVEL = 11
 LEAST_LEVEL = 7
 CORRECTIONS = 3
 
 
+def number_signs(expr: Expr) -> Signs:
+    """The sign of a number that contains binders, or all signs where balls do not show it."""
+    binders = outer_atoms(expr, Inert)
+    if binders and not expr.free_symbols:
+        context = first_region((), (), BUDGET)
+        with suppress(Stop, Exhausted), flint.ctx.workprec(PRECISION):
+            for tolerance in TOLERANCES:
+                values = {binder: _binder(binder, tolerance, context) for binder in binders}
+                if sign := sign_of_ball(enclose(expr, values)):
+                    return frozenset({sign})
+    return ANY
+
+
 def by_quadrature(goal: Goal) -> Iterator[Plan]:
-    binders = outer_atoms(goal.expr, Inert)
-    if goal.expr.free_symbols or not binders:
-        return
-    for tolerance in TOLERANCES:
-        with flint.ctx.workprec(PRECISION):
-            ball = enclose(goal.expr, {each: _binder(each, tolerance, goal.context) for each in binders})
-        if ball < 0:
-            raise Hopeless("the inequality fails", goal.expr)
-        if ball > 0:
-            yield Plan("integrals and series are enclosed by balls", final=True)
+    found = number_signs(goal.expr)
+    if found == NEGATIVE:
+        raise Hopeless("the inequality fails", goal.expr)
+    if found == POSITIVE:
+        yield Plan("integrals and series are enclosed by balls")
 
 
 def _binder(binder: Expr, tolerance: float, context: Context) -> Ball:
