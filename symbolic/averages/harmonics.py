@@ -9,7 +9,17 @@ from symbolic.algebra.fractions import expanded
 from symbolic.algebra.gammas import harmonic_dimension
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
-from symbolic.core.heads import Cosine, Expr, Gegenbauer, Multiplication, Symbol, Unit, Zonal, depends
+from symbolic.core.heads import (
+    Arbitrary,
+    Cosine,
+    Expr,
+    Gegenbauer,
+    Multiplication,
+    Symbol,
+    Unit,
+    Zonal,
+    depends,
+)
 from symbolic.core.stops import NONNEGATIVE, Stuck
 from symbolic.signs.queries import knows
 from symbolic.sums.summation import evaluate_sum
@@ -62,12 +72,13 @@ def _degree(factor: Expr, vector: Symbol, dimension: Expr, context: Context) -> 
     return None
 
 
-def by_finite_expansion(
+def by_addition_theorem(
     monomial: Expr, vector: Symbol, dimension: Expr, context: Context, over_line: OverLine
 ) -> Expr:
-    """E p(a·y) f(b·y) = Σ B(d, n) λ_n(p) λ_n(f) zonal(n, d, a·b) over n up to the degree of the polynomial p.
+    """E p(a·y) f(b·y) = Σ B(d, n) λ_n(p) λ_n(f) zonal(n, d, a·b) for a power p, or for smooth p and f.
 
-    Here λ_n(f) = E f(t) zonal(n, d, t). It is Funk–Hecke on each term of p's expansion.
+    Here λ_n(f) = E f(t) zonal(n, d, t). It is Funk–Hecke on each term of p's expansion, which ends at the
+    degree of a power.
     """
     cosines = sorted(
         (atom for atom in monomial.atoms(Cosine) if vector in atom.args), key=sp.default_sort_key
@@ -83,13 +94,22 @@ def by_finite_expansion(
         if (homogeneous := sp.powsimp(profile)).as_base_exp()[0] == t
     ]
     degrees = [n for n in degrees if n.is_integer and not n.is_Integer and knows(n, NONNEGATIVE, context)]
-    if len(cosines) != 2 or not degrees or any(depends(profile, vector) for profile in profiles):
-        raise Stuck("the factors are not a power and a function of two cosines")
+    smooth = all(_is_smooth(factor, t) for profile in profiles for factor in sp.Mul.make_args(profile))
+    if len(cosines) != 2 or not (degrees or smooth) or any(depends(profile, vector) for profile in profiles):
+        raise Stuck("the factors are not a power and a function, or smooth functions, of two cosines")
     between = Cosine(*(cosine.args[cosine.args[0] == vector] for cosine in cosines))
 
     def term(n: Expr, inner: Context) -> Expr:
-        first, second = (over_line(profile * Zonal(n, dimension, t), t, inner) for profile in profiles)
+        means = {each: over_line(each * Zonal(n, dimension, t), t, inner) for each in dict.fromkeys(profiles)}
+        first, second = (means[profile] for profile in profiles)
         return harmonic_dimension(dimension, n, inner) * first * second * Zonal(n, dimension, between)
 
-    context.record("expand a polynomial in zonal harmonics", theorem=FUNK_HECKE)
-    return evaluate_sum(term, "n", sp.S.Zero, degrees[0], context)
+    context.record("expand one factor in zonal harmonics", theorem=FUNK_HECKE)
+    return evaluate_sum(term, "n", sp.S.Zero, degrees[0] if degrees else sp.oo, context)
+
+
+def _is_smooth(factor: Expr, t: Symbol) -> bool:
+    """A whole power of an arbitrary function of a multiple of t."""
+    base, power = factor.as_base_exp()
+    whole = power.is_Integer and power > 0
+    return bool(whole and isinstance(base, Arbitrary) and not depends(base.args[2] / t, t))

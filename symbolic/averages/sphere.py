@@ -12,11 +12,10 @@ from symbolic.algebra.definedness import has_sign, is_nonzero, require_defined
 from symbolic.algebra.fractions import expanded
 from symbolic.algebra.gammas import gamma
 from symbolic.algebra.normal_form import normal
-from symbolic.averages.addition import by_addition_theorem
 from symbolic.averages.chi import even_moment, radial_moment
 from symbolic.averages.covariance import Covariance, in_forms, of_squared_length
 from symbolic.averages.gaussian import attempted, gaussian_mean
-from symbolic.averages.harmonics import by_finite_expansion, by_funk_hecke
+from symbolic.averages.harmonics import by_addition_theorem, by_funk_hecke
 from symbolic.averages.laws import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr, Inert, Relu, Step, Symbol, depends, outer_atoms
@@ -43,12 +42,6 @@ def sphere_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Contex
         return _along_one_direction(polynomial, rest, forms, covariance, dimension, context)
     if (
         value := attempted(partial(_of_a_projection, expr, covariance, dimension, context), context)
-    ) is not None:
-        return value
-    if (
-        value := attempted(
-            partial(by_finite_expansion, monomial, vector, dimension, context, over_line), context
-        )
     ) is not None:
         return value
     if (

@@ -37,7 +37,7 @@ def certificate(term: Expr, span: Span, k: Symbol = None, order: int = 0) -> tup
     if found is None:
         return None
     constants, multiplier = found
-    antidifference = _without_idle_poles(multiplier, core, n)
+    antidifference = without_idle_poles(multiplier, core, n)
     require_extension(antidifference, span.between(span.lower, span.upper + 1).inner, n)
     combination = sp.Add(*(constant * each for constant, each in zip(constants, terms, strict=True)))
     with privately(n):
@@ -45,7 +45,7 @@ def certificate(term: Expr, span: Span, k: Symbol = None, order: int = 0) -> tup
     return (constants, antidifference) if gap == 0 else None
 
 
-def _without_idle_poles(multiplier: Expr, core: Expr, n: Symbol) -> Expr:
+def without_idle_poles(multiplier: Expr, core: Expr, n: Symbol) -> Expr:
     """Writes 1/Γ(a) as the entire function, and 1 / (a Γ(a)) as 1 / Γ(a + 1)."""
     factors = []
     for factor in sp.Mul.make_args(core):

@@ -15,6 +15,7 @@ from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Multiplication, Rising, Symbol, depends
 from symbolic.core.stops import Stuck
 from symbolic.limits.expansion import asymptotic
+from symbolic.sums.certificates import without_idle_poles
 from symbolic.sums.linear import relation
 from symbolic.sums.products import multiply
 from symbolic.sums.spans import Span, extends, index, line, privately
@@ -174,7 +175,8 @@ def _joined(strands: list[Strand], leading: dict[int, Expr], context: Context) -
 def _written(strand: Strand, t: Symbol, leading: dict[int, Expr], context: Context) -> Expr:
     """The sum takes up those leading terms that its coefficient gives as well."""
     first, rest = divmod(strand.power, strand.step)
-    coefficient = strand.at(_N - first)
+    rational, core = separated(strand.at(_N - first), _N)
+    coefficient = without_idle_poles(factored(rational), core, _N)
     while first > 0 and extends(coefficient, Span(_N, sp.Integer(first - 1), sp.oo, context).inner, _N):
         power = strand.step * (first - 1) + rest
         if normal(coefficient.xreplace({_N: sp.Integer(first - 1)}) - leading[power], context) != 0:
