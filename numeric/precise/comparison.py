@@ -31,7 +31,7 @@ DIGITS = 50
 FEWEST_DIGITS = 5
 # Each round multiplies the working precision; a second try is made only after a cheap first one.
 _BOOSTS = (1, 3, 10, 40)
-_CHEAP, _CHEAP_METHOD = 5_000, 50_000
+_CHEAP, _CHEAP_METHOD, _SECOND_LOOK = 5_000, 100_000, 1_000_000
 _CANCELLED, _EXTRAPOLATED = "relative to the terms where they cancel", "by extrapolation"
 
 
@@ -72,26 +72,31 @@ class Comparer:
 
     def judge(self, condition: t.Node, point: Point, deeply: bool = False) -> Finding:
         """`condition` is a Relation or a Predicate. `deeply` looks beyond `digits` where that is cheap."""
-        work, digits = 0.0, self.digits
+        work, digits, budget = 0.0, self.digits, self.budget
         best: Finding | None = None
         for boost in _BOOSTS:
-            evaluator = Evaluator(digits, self.budget - work, self.cache)
+            evaluator = Evaluator(digits, budget - work, self.cache)
             with ctx.workprec(boost * bits_for(self.digits)):
                 finding, settled = _confirmed(evaluator, condition, point)
             work += evaluator.work
             if best is None or finding.outcome != "unknown":
-                best = (
-                    replace(finding, digits=min(finding.digits, self.digits)) if finding.is_near else finding
-                )
+                best = finding
             by_method = evaluator.quality.digits < math.inf
-            if deeply and finding.is_near and (not by_method or _CANCELLED in finding.remarks):
-                settled = False
-            cheap = _CHEAP_METHOD if by_method and (finding.outcome != "holds" or not point) else _CHEAP
-            if settled or (evaluator.work > cheap and (by_method or finding.outcome != "unknown")):
+            # A method is asked for more only where all its digits have cancelled.
+            goes_deeper = deeply and finding.is_near and (not by_method or _CANCELLED in finding.remarks)
+            if (settled and not goes_deeper) or evaluator.work > _worth_repeating(finding, by_method, point):
                 break
             digits = 3 * boost * self.digits if by_method else digits
+            budget = min(budget, _SECOND_LOOK) if finding.outcome == "holds" else budget
         assert best is not None
-        return replace(best, work=work)
+        return replace(best, work=work, digits=min(best.digits, self.digits) if best.is_near else math.inf)
+
+
+def _worth_repeating(finding: Finding, by_method: bool, point: Point) -> float:
+    """The most work after which a round is followed by a finer one."""
+    if by_method and (finding.outcome != "holds" or not point):
+        return _CHEAP_METHOD
+    return math.inf if finding.outcome == "unknown" else _CHEAP
 
 
 def _confirmed(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Finding, bool]:

@@ -69,7 +69,8 @@ class Evaluator:
     quality: Quality = field(default_factory=Quality)
 
     def spend(self, operations: float) -> None:
-        self.work += operations * max(1.0, (ctx.prec / 500) ** 1.5)
+        bits = ctx.prec
+        self.work += operations if bits <= 500 else operations * (bits / 500) ** 1.5
         if self.work > self.budget:
             raise OutOfWork("it needs more work than a point may take")
 

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from flint import arb, ctx, fmpq
+from flint import arb
 
-from numeric.precise.extrapolation import aitken, is_settling, last_with_error, window
+from numeric.precise import tails
+from numeric.precise.extrapolation import aitken, is_settling, last_with_error
 from numeric.precise.landmarks import has_moving_break, landmarks, may_break
 from numeric.precise.nodes import Axis, distinct_nodes, nesting
 from numeric.precise.outcomes import Divergent, Imprecise, Unknown
-from numeric.precise.program import Program, RealFunction, attempt, specialise
-from numeric.precise.quadrature import Piece, between, integrate, trapezoid
+from numeric.precise.program import Program, RealFunction, specialise
+from numeric.precise.quadrature import Piece, between, integrate
 from numeric.precise.reals import (
     NOTHING,
     ONE,
@@ -18,15 +19,14 @@ from numeric.precise.reals import (
     Estimate,
     Real,
     is_infinite,
-    log10,
     magnitude,
     may_vanish,
     radius,
-    sign_of,
     tolerance,
     widened,
 )
 from numeric.precise.signals import polynomial
+from numeric.precise.trapezoid import trapezoid
 from symbolic.language import tree as t
 
 if TYPE_CHECKING:
@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 # A quadrature with others inside it aims at fewer digits, as their costs multiply.
 _NESTED_DIGITS, _NESTED_DIGITS_AT_LEISURE, _LEISURE = 9, 14, 2_000_000
 _OSCILLATING_DIGITS = 18
-# The powers of 2 at which a tail is probed.
-_FAR = (300, 80, 40, 20)
 # As a power of 2.
 _WIDEST_BELL = 5
 
@@ -95,7 +93,7 @@ class Integrand:
         pieces, beyond = between(function, inner), NOTHING
         for end, anchor, side in ((marks[0], inner[0], -1), (marks[-1], inner[-1], 1)):
             if is_infinite(end):
-                tail = _outwards(function, anchor, side)
+                tail = tails.outwards(function, anchor, side)
                 more, rest = self._tail(tail, 1 + magnitude(anchor), alone=len(marks) == len(inner) + 1 == 2)
                 pieces, beyond = pieces + more, beyond + rest
         return integrate(pieces, self.ev.digits) + beyond
@@ -105,7 +103,9 @@ class Integrand:
         anchor, bounds = next((end for end in (lower, upper) if not is_infinite(end)), ZERO), []
         for end, side in ((lower, -1), (upper, 1)):
             if is_infinite(end):
-                reach = _reach(_envelope(_outwards(function, anchor, side)), self.ev.digits)
+                reach = tails.fading_reach(
+                    tails.envelope(tails.outwards(function, anchor, side)), self.ev.digits
+                )
                 if reach is None:
                     raise Unknown("an integrand has endless kinks and decays slowly")
                 end = anchor + side * 2**reach
@@ -117,19 +117,21 @@ class Integrand:
         """A smooth bell needs far fewer nodes of the trapezoidal rule than of Gauss's."""
         if any(map(may_break, distinct_nodes(self.body))):
             return None
-        reaches = [_reach(_outwards(function, centre, side), self.ev.digits) for side in (-1, 1)]
+        reaches = [
+            tails.fading_reach(tails.outwards(function, centre, side), self.ev.digits) for side in (-1, 1)
+        ]
         if any(reach is None or reach > _WIDEST_BELL for reach in reaches):
             return None
-        return trapezoid(_outwards(function, centre, 1), 2 ** max(filter(None, reaches)), self.ev.digits)
+        return trapezoid(tails.outwards(function, centre, 1), 2 ** max(filter(None, reaches)), self.ev.digits)
 
     def _tail(self, function: RealFunction, scale: Real, alone: bool) -> tuple[list[Piece], Estimate]:
         """The integral over [0, oo): pieces that are still to be integrated, and the rest.
 
         If it is `alone`, no other part of the range can diverge with the opposite sign.
         """
-        if cut := _rapid_decay(function, self.ev.digits):
+        if cut := tails.rapid_decay(function, self.ev.digits):
             return cut
-        if sign := _explodes(function):
+        if sign := tails.explodes(function):
             raise Divergent("an integrand grows without bound", sign * (alone and not self._frequency()))
         if rate := self._frequency():
             if self.absolute:
@@ -153,7 +155,7 @@ class Integrand:
 
     def _oscillating(self, function: RealFunction, rate: Real) -> Estimate:
         """Under a smooth window that falls between L and 2L, the error decays faster than any power of L."""
-        _require_decay(function, rate)
+        tails.require_decay(function, rate)
         digits = min(self.ev.digits, _OSCILLATING_DIGITS)
 
         def stretch(part: RealFunction, first: int, last: int) -> Estimate:
@@ -164,7 +166,7 @@ class Integrand:
         for radians in (32, 64, 128, 256, 512, 1024):
             if estimates:
                 head += stretch(function, radians // 2, radians)
-            faded = stretch(_faded(function, radians / rate, digits), radians, 2 * radians)
+            faded = stretch(tails.under_window(function, radians / rate, digits), radians, 2 * radians)
             estimates.append(widened(head.value + faded.value, faded.size * tolerance(digits)))
             if len(estimates) > 2 and may_vanish(estimates[-1] - estimates[-2]):
                 break
@@ -180,69 +182,3 @@ class Integrand:
             raise Unknown("an oscillating tail does not settle")
         value = last_with_error(improved, 10)
         return Estimate(self.ev.extrapolated(value, value - estimates[-1]), head.size)
-
-
-def _faded(function: RealFunction, length: Real, digits: int) -> RealFunction:
-    return lambda x: function(x) * window(x / length, digits)
-
-
-def _outwards(function: RealFunction, anchor: Real, side: int) -> RealFunction:
-    return (lambda x: function(anchor + x)) if side > 0 else lambda x: function(anchor - x)
-
-
-def _rapid_decay(function: RealFunction, digits: int) -> tuple[list[Piece], Estimate] | None:
-    """The pieces up to where the tail is cut, and a bound on the rest."""
-    if (power := _reach(function, digits)) is None:
-        return None
-    first = 3 if power > 2 and power % 2 else 2 - power % 2
-    breaks = [ZERO, *(arb(2) ** each for each in range(first, power + 1, 2))]
-    return between(function, breaks), NOTHING.widened(magnitude(function(breaks[-1]) * breaks[-1]) * 4)
-
-
-def _reach(function: RealFunction, digits: int) -> int | None:
-    """If the tail falls faster than x^-20, the power of 2 from which it is negligible for good."""
-
-    def mass(power: int) -> float | None:
-        x = arb((1037, power - 10))
-        value = attempt(function, x)
-        return None if value is None else log10(value * x)
-
-    farthest = next((found / power for power in _FAR if (found := mass(power)) is not None), None)
-    if farthest is not None and farthest > -6:
-        return None
-    peak = -float("inf")
-    for power in range(_FAR[0]):
-        here = mass(power)
-        if here is None:
-            return None
-        peak = max(peak, here)
-        if power and here <= peak - digits - 2:
-            later = [found for step in (1, 4, 16) if (found := mass(power + step)) is not None]
-            if all(found <= here for found in later):
-                return power
-    return None
-
-
-def _explodes(function: RealFunction) -> int:
-    """The sign of a tail that grows faster than any power, as far out as balls can tell; otherwise 0."""
-    with ctx.extraprec(4 * _FAR[0]):
-        values = [attempt(function, arb((1037, power - 10))) for power in _FAR]
-    known = [value for value in values if value is not None and not may_vanish(value)]
-    if len(known) < 2 or any(value is not None and log10(value) < 0 for value in values[:-1]):
-        return 0
-    return sign_of(known[0]) if log10(known[0]) > 1000 * log10(known[1]) > 10**6 else 0
-
-
-def _envelope(function: RealFunction) -> RealFunction:
-    return lambda x: max(magnitude(function(x * fmpq(13 + step, 13))) for step in range(8))
-
-
-def _require_decay(function: RealFunction, rate: Real) -> None:
-    def envelope(power: int) -> Real:
-        return max(magnitude(function((arb(2) ** power + step * 0.77) / rate)) for step in range(32))
-
-    near, far = envelope(ctx.prec // 8), envelope(ctx.prec // 2)
-    if far > near * 0.9:
-        raise Divergent("an integrand oscillates without decaying")
-    if not far < near * 0.5:
-        raise Unknown("an oscillating tail may not decay")

@@ -12,7 +12,7 @@ from symbolic.language.judgement import Failure, Judgement, Point, Proposition, 
 from symbolic.language.points import kind
 
 # All in units of work, of about a microsecond. Choosing a point and recording it costs `_OVERHEAD`.
-PLAN, PLAN_WITH_AVERAGE = Plan(budget=330_000), Plan(budget=220_000)
+PLAN, PLAN_WITH_AVERAGE = Plan(budget=330_000, draws=12), Plan(budget=200_000, draws=6)
 _OVERHEAD, _OVERHEAD_OF_A_REAL = 120, 300
 # Any point may take `_POINT`. Simple points may take more, and what they take beyond `_CHARGED` comes out
 # of a reserve. It is larger without an average, where no other numeric lane can stand in.

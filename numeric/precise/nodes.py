@@ -62,6 +62,14 @@ Operation = tuple[Callable[..., Real], tuple[t.Node, ...]]
 
 def operation(tree: t.Node) -> Operation | None:
     """The function and its operands, if the node's value depends on their values alone."""
+    kept = tree.__dict__
+    if "_operation" not in kept:
+        kept["_operation"] = _operation(tree)
+    found: Operation | None = kept["_operation"]
+    return found
+
+
+def _operation(tree: t.Node) -> Operation | None:
     match tree:
         case t.Multiply(factors):
             return (operator.mul if len(factors) == 2 else _multiply), factors

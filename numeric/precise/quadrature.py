@@ -23,7 +23,6 @@ _MOST_PIECES = 400
 _CUT = fmpq(63, 128)
 _FIRST_LEVEL, _LAST_LEVEL = 3, 6
 _LONGEST_WALK = 130
-_TRAPEZOID_LEVELS = 5
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,8 @@ def _start_all(pieces: list[Piece], digits: int) -> list[Piece]:
     for piece, ends in zip(pieces, rough, strict=True):
         if all(power > -1 and abs(power % 1 - 0.5) < 1e-6 for power in ends.values()):
             started += _first(_by_angle(piece) if ends else piece, digits)
+        elif min(ends.values()) > -0.9:
+            started += _start(piece, digits)
         else:
             started += _tanh_sinh_or_cut(piece, digits)
     return started
@@ -88,36 +89,6 @@ def _by_angle(piece: Piece) -> Piece:
         return piece.function(piece.lower + width * sine * sine) * 2 * width * sine * cosine
 
     return Piece(function, ZERO, arb.pi() / 2)
-
-
-def trapezoid(function: RealFunction, reach: int, digits: int) -> Estimate | None:
-    """Over the line, for what is negligible beyond ±reach. None if the rule is slow to converge.
-
-    No step is a multiple of another, so two rules cannot agree by missing the same oscillation.
-    """
-    step = fmpq(3001, 1000 * math.ceil(math.sqrt(2 * digits)))
-    before: Real = None
-    for _ in range(_TRAPEZOID_LEVELS):
-        values = [function(arb(step / 3))]
-        for side in (1, -1):
-            values += _until_negligible(function, side * step, step / 3, reach, digits)
-        value, size = sum(values) * step, magnitude(sum(map(abs, values)) * step)
-        if before is not None and abs(middle(value - before)) <= size * tolerance(digits) + radius(value):
-            return Estimate(value, size).widened(abs(value - before) + size * tolerance(digits + 1))
-        before, step = value, step * fmpq(709, 1000)
-    return None
-
-
-def _until_negligible(function: RealFunction, step: Real, start: Real, reach: int, digits: int) -> list[Real]:
-    """The values from `start` outwards. Beyond half the reach they may end early."""
-    values: list[Real] = []
-    floor = arb(0)
-    for index in range(1, math.ceil(1.02 * reach / abs(float(step))) + 1):
-        values.append(function(arb(start + index * step)))
-        floor = max(floor, magnitude(values[-1]) * tolerance(digits + 3))
-        if 2 * abs(index * step) > reach and all(magnitude(each) < floor for each in values[-3:]):
-            break
-    return values
 
 
 def _first(piece: Piece, digits: int) -> list[Piece]:
@@ -152,7 +123,7 @@ def _cut(piece: Piece, digits: int) -> list[Piece]:
 
 
 def _start(piece: Piece, digits: int) -> list[Piece]:
-    """A rough half waits its turn, as it may well be negligible."""
+    """A rough piece waits its turn, as it may well be negligible."""
     [started] = _first(piece, digits)
     rough = any(
         end.roughness(digits) for end, given in zip(piece.ends(), piece.at_break, strict=True) if given

@@ -6,7 +6,6 @@ So does the length, where the atoms are homogeneous.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from flint import fmpq
 
 from numeric.precise.averages.charts import Chart, cartesian, length_moment, polar, spherical
-from numeric.precise.averages.expansion import Expander, LengthPower, Polynomial, multiply, raised
+from numeric.precise.averages.expansion import Expander, Polynomial, multiply, raised
 from numeric.precise.averages.forms import (
     LENGTH,
     MOST_DIRECTIONS,
@@ -27,6 +26,7 @@ from numeric.precise.averages.forms import (
     plain_nodes,
 )
 from numeric.precise.averages.frames import Frame
+from numeric.precise.averages.terms import Term, group_by_atoms, power_of
 from numeric.precise.integrals import integral
 from numeric.precise.nodes import (
     Axis,
@@ -53,15 +53,6 @@ _PROBING_DIGITS = 6
 
 
 @dataclass(frozen=True)
-class Term:
-    """coefficient * Π form^exponent * |V|^length_power."""
-
-    coefficient: Real
-    forms: tuple[tuple[Form, int], ...] = ()
-    length_power: Real = ZERO
-
-
-@dataclass(frozen=True)
 class Powers:
     """The exponents of the first m coordinates, of the other coordinates together, and of the length."""
 
@@ -83,7 +74,7 @@ def block_average(ev: "Evaluator", body: t.Node, env: "Environment", block: Bloc
             # It has cancelled, but must still have a value.
             with ev.approximating(_PROBING_DIGITS), suppress(Divergent):
                 _Group(ev, env, block, atom, [Term(ONE)]).average()
-    groups = _group_by_atoms(polynomial, expander.symbols)
+    groups = group_by_atoms(polynomial, expander.symbols)
     try:
         return sum((_Group(ev, env, block, atoms, terms).average() for atoms, terms in groups), NOTHING)
     except Divergent:
@@ -93,30 +84,10 @@ def block_average(ev: "Evaluator", body: t.Node, env: "Environment", block: Bloc
     return _Group(ev, env, block, integrand, [Term(ONE)], by_moments=False).average()
 
 
-def _group_by_atoms(polynomial: Polynomial, symbols: list[Hashable]) -> list[tuple[t.Node, list[Term]]]:
-    groups: dict[tuple[tuple[t.Node, int], ...], list[Term]] = defaultdict(list)
-    for monomial, coefficient in polynomial.items():
-        forms, atoms, length_power = [], [], ZERO
-        for number, exponent in monomial:
-            symbol = symbols[number]
-            if isinstance(symbol, LengthPower):
-                length_power += symbol.exponent * exponent
-            elif isinstance(symbol, Form):
-                forms.append((symbol, exponent))
-            elif isinstance(symbol, t.Node):
-                atoms.append((symbol, exponent))
-        groups[tuple(atoms)].append(Term(coefficient, tuple(forms), length_power))
-    return [(t.Multiply(tuple(_power(*atom) for atom in atoms)), terms) for atoms, terms in groups.items()]
-
-
 def _directions(tree: t.Node) -> list[Vector]:
     if isinstance(tree, Opaque):
         return tree.directions
     return [tree.vector] if isinstance(tree, Form) else []
-
-
-def _power(base: t.Node, exponent: Real) -> t.Node:
-    return base if exponent == 1 else t.Power(base, Known(ONE * exponent))
 
 
 class _Group:
@@ -286,7 +257,7 @@ class _Group:
                 )
             else:
                 first, bases = Known(*row.values()), [*zip(chart.coordinates[:1], row, strict=False), *bases]
-            terms.append(product_of([first, *(_power(*each) for each in bases if not is_zero(each[1]))]))
+            terms.append(product_of([first, *(power_of(*each) for each in bases if not is_zero(each[1]))]))
         return sum_of(terms)
 
     def _in_chart(self, tree: t.Node, chart: Chart, done: dict[t.Node, t.Node]) -> t.Node:

@@ -199,12 +199,11 @@ def _limit_of(ev: "Evaluator", a: Expansion) -> Real:
     large = [each for scale, each in sorted(a.terms.items()) if scale < UNIT]
     if a.growth:
         return a.sign() * arb.pos_inf()
-    ev.quality.unless_infinite |= bool(large) and may_vanish(large[0])
-    if certain := [each for each in large if not may_vanish(each)]:
-        return sign_of(certain[0]) * arb.pos_inf()
-    if not a.order > 0 or any(magnitude(each) > tolerance(ev.digits) for each in large):
+    certain = [each for each in large if not may_vanish(each)]
+    if not certain and (a.order <= 0 or any(magnitude(each) > tolerance(ev.digits) for each in large)):
         raise Unknown("an expansion ends before its limit")
-    return a.terms.get(UNIT, ZERO)
+    ev.quality.unless_infinite |= bool(large) and may_vanish(large[0])
+    return sign_of(certain[0]) * arb.pos_inf() if certain else a.terms.get(UNIT, ZERO)
 
 
 def _path(target: Real, side: int) -> Expansion:

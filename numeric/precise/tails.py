@@ -1,0 +1,78 @@
+"""How an integrand on [0, oo) behaves far out."""
+
+from flint import arb, ctx, fmpq
+
+from numeric.precise.extrapolation import window
+from numeric.precise.outcomes import Divergent, Unknown
+from numeric.precise.program import RealFunction, attempt
+from numeric.precise.quadrature import Piece, between
+from numeric.precise.reals import NOTHING, ZERO, Estimate, Real, log10, magnitude, may_vanish, sign_of
+
+# The powers of 2 at which a tail is probed.
+_FAR = (300, 80, 40, 20)
+
+
+def under_window(function: RealFunction, length: Real, digits: int) -> RealFunction:
+    return lambda x: function(x) * window(x / length, digits)
+
+
+def outwards(function: RealFunction, anchor: Real, side: int) -> RealFunction:
+    return (lambda x: function(anchor + x)) if side > 0 else lambda x: function(anchor - x)
+
+
+def rapid_decay(function: RealFunction, digits: int) -> tuple[list[Piece], Estimate] | None:
+    """The pieces up to where the tail is cut, and a bound on the rest."""
+    if (power := fading_reach(function, digits)) is None:
+        return None
+    first = 3 if power > 2 and power % 2 else 2 - power % 2
+    breaks = [ZERO, *(arb(2) ** each for each in range(first, power + 1, 2))]
+    return between(function, breaks), NOTHING.widened(magnitude(function(breaks[-1]) * breaks[-1]) * 4)
+
+
+def fading_reach(function: RealFunction, digits: int) -> int | None:
+    """If the tail falls faster than x^-20, the power of 2 from which it is negligible for good."""
+
+    def mass(power: int) -> float | None:
+        x = arb((1037, power - 10))
+        value = attempt(function, x)
+        return None if value is None else log10(value * x)
+
+    farthest = next((found / power for power in _FAR if (found := mass(power)) is not None), None)
+    if farthest is not None and farthest > -6:
+        return None
+    peak = -float("inf")
+    for power in range(_FAR[0]):
+        here = mass(power)
+        if here is None:
+            return None
+        peak = max(peak, here)
+        if power and here <= peak - digits - 2:
+            later = [found for step in (1, 4, 16) if (found := mass(power + step)) is not None]
+            if all(found <= here for found in later):
+                return power
+    return None
+
+
+def explodes(function: RealFunction) -> int:
+    """The sign of a tail that grows faster than any power, as far out as balls can tell; otherwise 0."""
+    with ctx.extraprec(4 * _FAR[0]):
+        values = [attempt(function, arb((1037, power - 10))) for power in _FAR]
+    known = [value for value in values if value is not None and not may_vanish(value)]
+    if len(known) < 2 or any(value is not None and log10(value) < 0 for value in values[:-1]):
+        return 0
+    return sign_of(known[0]) if log10(known[0]) > 1000 * log10(known[1]) > 10**6 else 0
+
+
+def envelope(function: RealFunction) -> RealFunction:
+    return lambda x: max(magnitude(function(x * fmpq(13 + step, 13))) for step in range(8))
+
+
+def require_decay(function: RealFunction, rate: Real) -> None:
+    def height(power: int) -> Real:
+        return max(magnitude(function((arb(2) ** power + step * 0.77) / rate)) for step in range(32))
+
+    near, far = height(ctx.prec // 8), height(ctx.prec // 2)
+    if far > near * 0.9:
+        raise Divergent("an integrand oscillates without decaying")
+    if not far < near * 0.5:
+        raise Unknown("an oscillating tail may not decay")
