@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Literal
 
 from numeric.precise import Divergent, DivisionByZero, NoValue, Undefined
 from numeric.precise.comparison import Comparer
@@ -95,7 +96,11 @@ class _Points:
     def _links(self, point: Point, closely: bool) -> Trial:
         trials, sampled = [], []
         for index, link in enumerate(self.proposition.links):
-            trial = self._sampled(index, point, closely) if holds_average(link) else self._plain(index, point)
+            trial = (
+                self._sampled(index, point, closely)
+                if holds_average(link)
+                else self._plain(link, index, point)
+            )
             if trial.outcome == "fails":
                 return trial
             trials.append(trial)
@@ -111,8 +116,8 @@ class _Points:
             vanishes=all(trial.vanishes for trial in sampled),
         )
 
-    def _plain(self, index: int, point: Point) -> Trial:
-        found = self._comparer.judge(self.proposition.links[index], point)
+    def _plain(self, link: t.Relation, index: int, point: Point) -> Trial:
+        found = self._comparer.judge(link, point)
         self._workspace.cost += found.work
         if found.outcome == "fails":
             failure = Failure(found.kind, point, index, found.left, found.right, found.reason)
@@ -126,15 +131,24 @@ class _Points:
             with signalling():
                 return self._weighed(index, point, closely)
         except (Undefined, Divergent) as error:
-            if not self._knows_domain:
-                return Trial("unknown", reason=str(error))
-            failure = Failure("divergent" if isinstance(error, Divergent) else "undefined", point, index)
-            divides = isinstance(error, DivisionByZero)
-            return Trial("fails", replace(failure, detail=str(error)), divides_by_zero=divides)
+            return self._without_value(index, point, error)
         except (NoRule, NoValue) as error:
             return Trial("doubtful" if isinstance(error, Suspect) else "unknown", reason=str(error))
         except FloatingPointError:
             return Trial("unknown", reason="a value is beyond the range of floats")
+
+    def _without_value(self, index: int, point: Point, error: NoValue) -> Trial:
+        divides = isinstance(error, DivisionByZero)
+        if self._knows_domain:
+            kind: Literal["divergent", "undefined"] = (
+                "divergent" if isinstance(error, Divergent) else "undefined"
+            )
+            return Trial("fails", Failure(kind, point, index, detail=str(error)), divides_by_zero=divides)
+        link = self.proposition.links[index]
+        for side in (each for each in (link.left, link.right) if not holds_average(each)):
+            if (trial := self._plain(t.Relation(side, "==", side), index, point)).outcome == "fails":
+                return trial
+        return Trial("unknown" if divides else "doubtful", reason=str(error))
 
     def _weighed(self, index: int, point: Point, closely: bool) -> Trial:
         blocks, start = 1, self._workspace.cost

@@ -114,6 +114,7 @@ def test_growth_along_one_of_many_coordinates_is_seen(sampled):
         ("E(norm(x)^2) <= 40.5", "false", {"d": 41}),
         ("E(x[3]^2) == 1", "undefined", {"d": 2}),
         ("E(g^2) == k / k", "undefined", {"k": 0}),
+        ("at(diff(E(a * g^2), a), a, 1) == k / k", "undefined", {"k": 0}),
         ("E(k * g^2) == max(k, 1)", "false", {"k": 0}),
     ],
 )
