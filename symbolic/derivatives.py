@@ -194,7 +194,7 @@ def _continuous_at(body: Expr, own: Symbol, end: Expr, context: Context) -> Expr
 
 def near_point(compute: Callable[[Context], Expr], symbol: Symbol, point: Expr, context: Context) -> Expr:
     """Runs `compute` so near the point that what is non-zero there keeps its sign."""
-    near = context.declaring(symbol, "bound")
+    near = _moving(symbol, point, context)
     for _ in range(MAX_ASSUMPTIONS):
         try:
             with near.attempt():
@@ -207,6 +207,14 @@ def near_point(compute: Callable[[Context], Expr], symbol: Symbol, point: Expr, 
                 raise NotSmooth("a condition may change at the point", split.expr) from None
             near = near.assuming(_kept_sign(split.expr, split.expr.xreplace({symbol: point}), near, context))
     raise Stuck("too many conditions near the point")
+
+
+def _moving(symbol: Symbol, point: Expr, context: Context) -> Context:
+    """The symbol is tied to those of the point, so their null sets can no longer be neglected."""
+    for each in point.free_symbols:
+        if context.roles.get(each) == "integrated":
+            context = context.declaring(each, "bound")
+    return context.declaring(symbol, "bound")
 
 
 def _kept_sign(expr: Expr, value: Expr, near: Context, context: Context) -> Condition:
@@ -253,6 +261,6 @@ def _by_definition(body: Body, symbol: Symbol, point: Expr, context: Context) ->
             raise Stuck("the function has no value on one side of the point", point) from None
 
     try:
-        return evaluate_limit(quotient, symbol, point, context.declaring(symbol, "bound"))
+        return evaluate_limit(quotient, symbol, point, _moving(symbol, point, context))
     except Divergent:
         raise Undefined("there is no derivative at this point", point) from None

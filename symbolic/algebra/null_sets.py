@@ -30,7 +30,7 @@ def vanishes_rarely(factor: Expr, symbols: Collection[Symbol], context: Context)
     moving = {part for part in generators(factor) if depends(part, *symbols)}
     if not moving:
         return False
-    if _independent(moving, context):
+    if _independent(moving, symbols, context):
         return any(knows(each, NONZERO, context) for each in monomials(factor, *symbols).values())
     if len(factor.free_symbols) == 1 and _analytic(factor):
         (symbol,) = factor.free_symbols
@@ -38,8 +38,11 @@ def vanishes_rarely(factor: Expr, symbols: Collection[Symbol], context: Context)
     return False
 
 
-def _independent(parts: set[Expr], context: Context) -> bool:
-    """Whether the values of the parts fill an open set. The cosines among n directions do in dimension n."""
+def _independent(parts: set[Expr], symbols: Collection[Symbol], context: Context) -> bool:
+    """Whether the values of the parts fill an open set as the symbols move.
+
+    The cosines among n directions do in dimension n, if those that stay fixed are linearly independent.
+    """
     if not all(part.is_Symbol or isinstance(part, Cosine | Length) for part in parts):
         return False
     cosines = [part for part in parts if isinstance(part, Cosine)]
@@ -49,6 +52,9 @@ def _independent(parts: set[Expr], context: Context) -> bool:
         return True
     directions = {side for cosine in cosines for side in cosine.args}
     indices = [side.args[0] for side in directions if isinstance(side, Unit)]
+    fixed = [side for side in directions if side not in symbols]
+    if len(fixed) > max(1, len(indices)):
+        return False
     dimensions = {context.dimensions[cosine.args[0]] for cosine in cosines}
     return all(knows(i - j, NONZERO, context) for i, j in combinations(indices, 2)) and all(
         knows(dimension - len(directions), NONNEGATIVE, context) for dimension in dimensions

@@ -173,6 +173,9 @@ class Generators:
             return root, sp.Rational(1, unit.q)
         if base == -1 and unit.is_Integer and integrality(monomial):
             unit = sp.S.One
+        if base != sp.E and max(multiples) < 0 and not almost_never_zero(base, self._context):
+            # Where the base is 0, only the power with this sign has a value.
+            unit = -unit
         generator = self._symbol(base ** (unit * monomial))
         if base == -1 and integrality(unit * monomial):
             self.relations.append((generator, 2, sp.S.One))

@@ -25,7 +25,11 @@ from symbolic.sums.summation import evaluate_sum
 def evaluate_average(body: Callable[[Context], Expr], laws: Laws, context: Context) -> Expr:
     with no_cases_on(*laws):
         integrand = body(declared(laws, context))
-    return context.record("average", Averaged(integrand, *laws), average(integrand, laws, context))
+    try:
+        return context.record("average", Averaged(integrand, *laws), average(integrand, laws, context))
+    except Divergent as error:
+        # Unlike an integral, an average never equals oo.
+        raise Divergent(error.reason, error.expr) from None
 
 
 def normal_average(expr: Expr, symbol: Symbol, context: Context) -> Expr:

@@ -62,7 +62,9 @@ def _piece(
     rest: Expr, forms: list[Symbol], signs: tuple[int, ...], sizes: list[Expr], context: Context
 ) -> dict[tuple[Expr, Expr], Expr]:
     """The factor of u^p v^q, where the forms are sign * size * u and sign * size * v with u, v > 0."""
-    inside = context.declaring(_U, "integrated", sp.S.Zero).declaring(_V, "integrated", sp.S.Zero)
+    # Parallel forms are tied, so what holds at almost every (u, v) is not enough.
+    inside = context.declaring(_U, "bound", sp.S.Zero, strict=True)
+    inside = inside.declaring(_V, "bound", sp.S.Zero, strict=True)
     moved = rest.xreplace(
         {
             form: sign * size * unit

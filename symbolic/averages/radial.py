@@ -142,6 +142,7 @@ def _by_scaling(expr: Expr, length: Symbol, vector: Symbol, dimension: Expr, con
     squares = coefficients(rest, length)
     if (
         squares is None
+        or depends(rate, length, *covariance.symbols)
         or len(squares) > 2 * MAX_SQUARES + 1
         or any(each != 0 for each in squares[1::2])
         or any(depends(each, length) for each in squares)

@@ -93,9 +93,10 @@ def explore(
         if not pending:
             return
         case, depth = pending.pop()
-        setting = Setting(case, origins)
+        setting, entered = Setting(case, origins), False
         try:
             setting.enter(variables, where)
+            entered = True
             if not (parts := _pinned(setting)):
                 yield Leaf(setting, settle(setting))
         except Vacuous:
@@ -104,6 +105,9 @@ def explore(
             if contradictory(setting.context):
                 continue
             parts = _parts(case, split, setting.context)
+            if not entered:
+                # An equation among the conditions cuts out the domain itself, and no null part of it.
+                parts = [replace(part, null=case.null) for part in parts]
             if not parts or depth >= MAX_DEPTH:
                 parts = []
                 yield Leaf(setting, Stuck("the cases do not end", split.expr))

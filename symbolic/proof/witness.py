@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 
 import sympy as sp
@@ -163,8 +164,10 @@ def _divides_by_zero_around(proposition: Proposition, link: t.Relation, point: P
     if (moved := nearby(point)) is None:
         return True
     setting = _at(moved)
+    # A generic point meets no equation.
+    loose = tuple(each for each in proposition.where if getattr(each, "operator", None) != "==")
     try:
-        if _is_allowed(proposition, moved, setting):
+        if _is_allowed(replace(proposition, where=loose), moved, setting):
             sides(link, setting)
     except ZeroDivisor:
         return True
