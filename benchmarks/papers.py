@@ -1,4 +1,4 @@
-"""`proofs-check verify` on both papers, from a cold start: the verdicts, and the time for each choice of lanes."""
+"""`proofs-check verify` on both papers, from a cold start: the verdicts, and the time of each lane."""
 
 import json
 import subprocess
