@@ -110,7 +110,7 @@ def inverted(expr: Expr, x: Symbol, context: Context) -> Expr:
     if isinstance(part, sp.erf) and level == 0:
         return direction * u
     if part.is_Pow and part.exp.is_Rational and part.exp > 0:
-        return direction * (u - level ** (1 / part.exp) if holds(level, NONNEGATIVE, context) else u)
+        return direction * (u - level ** (1 / part.exp) if holds(level, NONNEGATIVE, context) else sp.S.One)
     if part.func not in _INCREASING:
         return None
     inverse, least, most = _INCREASING[part.func]

@@ -138,7 +138,8 @@ def _class_key(power: Expr) -> tuple[str, Expr]:
 def _by_tails(term: Term, span: Span, home: Span | None) -> Expr:
     if home is None:
         return left_inert(term.expr, span)
-    if not is_dominated(term, home):
+    slow = term.rest != 1 and term.exponent == 0 and (home.lower.is_infinite or home.upper.is_infinite)
+    if (slow and not (span.lower.is_infinite or span.upper.is_infinite)) or not is_dominated(term, home):
         if home.ends != WHOLE_LINE or span.lower.is_infinite or span.upper.is_infinite:
             return left_inert(term.expr, span)
         return _from_zero(term, span.upper, home) - _from_zero(term, span.lower, home)

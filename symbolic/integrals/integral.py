@@ -13,6 +13,7 @@ from symbolic.core.heads import Expr, Integration, Symbol
 from symbolic.core.stops import Condition, Divergent, Split, Stuck, Undefined
 from symbolic.integrals.convergence import divergence
 from symbolic.integrals.crossings import below
+from symbolic.integrals.finite_sums import term_by_term
 from symbolic.integrals.growth import End
 from symbolic.integrals.inert import closed, left_inert
 from symbolic.integrals.rules import term_integral
@@ -120,6 +121,8 @@ class _Piece:
     absolutely: bool
 
     def integral(self, expr: Expr) -> Expr:
+        if not self.absolutely and (value := term_by_term(expr, self.span)) is not None:
+            return value
         terms = terms_of(expr, self.span)
         doubtful = [term for term in terms if not self._converges(term)]
         together = self._together(doubtful) if doubtful else sp.S.Zero

@@ -11,7 +11,7 @@ from symbolic.algebra.gammas import gamma, reciprocal_gamma
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Delta, Expr, depends
-from symbolic.core.stops import NONZERO, POSITIVE, Stuck
+from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Stuck
 from symbolic.higher_derivatives import nth_derivative
 from symbolic.integrals.boundary import increment
 from symbolic.integrals.coefficients import holds, line, listed, need
@@ -33,10 +33,20 @@ def member_integral(term: Term, span: Span) -> Expr:
     if members and all(member.argument != x for member in members):
         return span.moved(term.expr, *line(members[0].argument, x) or ())
     for member in (each for each in members if each.argument == x):
-        if member.family is not HERMITE and span.sign(1 - x**2) < 0:
+        if not span.lies_in(-member.family.end, member.family.end):
             continue
+        if member.family is not HERMITE:
+            need(member.put(member.family.weight.exp) + 1, POSITIVE, span.context)
         (other,) = terms_of(term.expr / member.atom / _weight(member), span)
-        for rule in (_once_by_parts, _linearised, _moment, _mellin, _orthogonality, _wholly_by_parts):
+        for rule in (
+            _once_by_parts,
+            _linearised,
+            _moment,
+            _mellin,
+            _orthogonality,
+            _by_end_values,
+            _wholly_by_parts,
+        ):
             if (value := rule(member, other, span)) is not None:
                 return value
     return None
@@ -162,6 +172,22 @@ def _orthogonality(member: Member, other: Term, span: Span) -> Expr:
         return Delta(gap) * mass
     norm = _wholly_by_parts(member, replace(other, rest=member.atom), span)
     return None if norm is None else Delta(gap) * norm
+
+
+def _by_end_values(member: Member, other: Term, span: Span) -> Expr:
+    """Over 1 - x², a member of no higher degree is its chord plus a polynomial orthogonal to this one."""
+    x, context = span.x, span.context
+    if member.family is HERMITE or not isinstance(other.rest, member.family.head):
+        return None
+    if dict(other.powers) != {1 - x: -1, 1 + x: -1} or other.exponent != 0 or not _is_whole(member, span):
+        return None
+    second = Member.of(other.rest)
+    if second.argument != x or normal(second.parameter - member.parameter, context) != 0:
+        return None
+    if not holds(member.degree - second.degree, NONNEGATIVE, context):
+        member, second = second, member
+    chord = (1 + x) * second.at(1).atom + (1 - x) * second.at(-1).atom
+    return span.integral(replace(other, rest=member.atom).expr * _weight(member) * normal(chord / 2, context))
 
 
 def _wholly_by_parts(member: Member, other: Term, span: Span) -> Expr:

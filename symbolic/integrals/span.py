@@ -58,6 +58,9 @@ class Span:
     def ends(self) -> tuple[Expr, Expr]:
         return self.lower, self.upper
 
+    def lies_in(self, lower: Expr, upper: Expr) -> bool:
+        return not (below(self.lower, lower, self.context) or below(upper, self.upper, self.context))
+
     def over(self, lower: Expr, upper: Expr) -> Span:
         ends = (sp.sympify(end, strict=True) for end in (lower, upper))
         lower, upper = (end if end.is_infinite else normal(end, self.context) for end in ends)

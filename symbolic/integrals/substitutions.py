@@ -1,4 +1,4 @@
-"""Changes of variable. Each is smooth and monotone on the open range."""
+"""Changes of variable to a root, a power, an exponential or a logarithm."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ def root_as_variable(term: Term, span: Span) -> Expr:
 
 
 def power_as_variable(term: Term, span: Span) -> Expr:
-    """u = x^n, where x times the integrand is a function of x^n, and no polynomial is left in the way."""
+    """u = x^n, where x times the integrand is a function of x^n. This needs no monotony."""
     x, u = span.x, sp.Dummy("u", positive=True)
     powers = [part.exp for part in moving(term.weight * term.rest, span, sp.Pow) if part.base == x]
     if not powers or not all(power.is_Integer for power in powers):
@@ -78,8 +78,6 @@ def power_as_variable(term: Term, span: Span) -> Expr:
     if depends(marked, x):
         return None
     polynomial = sp.Add(*(factor * u ** (degree // n - 1) for degree, factor in enumerate(factors)))
-    if span.sign(x) < 0:
-        return closed(span.moved(term.expr, sp.S.Zero, -sp.S.One), term.expr)
     return closed(
         span.over(span.lower**n, span.upper**n).integral((polynomial * marked / n).xreplace({u: x})),
         term.expr,

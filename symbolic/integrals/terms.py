@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbolic.algebra.fractions import expanded, factor_list, monomials
 from symbolic.algebra.normal_form import normal
-from symbolic.core.heads import Expr, depends, outer_atoms
+from symbolic.core.heads import Expr, Inert, depends, outer_atoms
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Stuck
 from symbolic.integrals.coefficients import joined, listed, trimmed
 from symbolic.integrals.crossings import polynomial_crossings
@@ -140,6 +140,8 @@ def _tidy_argument(argument: Expr, span: Span) -> Expr:
 
 
 def _cut_at_singularities(expr: Expr, span: Span) -> None:
+    if unknown := [part for part in outer_atoms(expr, Inert, sp.polygamma) if depends(part, span.x)]:
+        raise Stuck("the singularities of this are not known", unknown[0])
     for part in outer_atoms(expr, sp.Pow, sp.log, sp.gamma):
         if not depends(part.args[0], span.x) or (part.is_Pow and knows(part.exp, NONNEGATIVE, span.inside)):
             continue

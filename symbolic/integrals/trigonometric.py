@@ -24,7 +24,7 @@ from symbolic.signs.queries import knows
 
 
 def cosine_as_variable(term: Term, span: Span) -> Expr:
-    """t = cos x between two zeros of sin x, where sin x = ±sqrt(1 - t²) and cos(k x) is Chebyshev's."""
+    """t = cos x between two zeros of sin x, where sin x = ±sqrt(1 - t²) and other waves are Chebyshev's."""
     x, context, expr = span.x, span.context, term.expr
     waves = moving(expr, span, sp.sin, sp.cos)
     if not waves or span.lower.is_infinite or span.upper.is_infinite:
@@ -33,8 +33,12 @@ def cosine_as_variable(term: Term, span: Span) -> Expr:
     for wave in waves:
         if not (linear := linear_wave(wave, span)):
             return None
-        if wave == sp.cos(linear[1] * x) and linear[1].is_integer and not linear[1].is_Integer:
-            values[wave] = Zonal(linear[1], 2, t) if knows(linear[1], NONNEGATIVE, context) else wave
+        n = linear[1]
+        if linear[0] == 0 and n.is_integer and not n.is_Integer and knows(n, NONNEGATIVE, context):
+            if isinstance(wave, sp.cos):
+                values[wave] = Zonal(n, 2, t)
+            else:
+                values[wave] = n * sp.sin(x) * Zonal(n - 1, 4, t) if constant_sign(n, context) else sp.S.Zero
     plain = [wave for wave in waves if wave not in values]
     if not plain or (rate := common_rate([wave.args[0].diff(x) for wave in plain])) is None:
         return None
@@ -48,12 +52,12 @@ def cosine_as_variable(term: Term, span: Span) -> Expr:
     if (phase, rate) != (0, 1):
         return None if values else span.moved(expr, phase, rate)
     side = span.sign(sp.sin(x))
-    if bare and (span.sign(x) < 0 or span.sign(sp.pi - x) < 0):
+    if bare and not span.lies_in(0, sp.pi):
         return None
     if not (bare or values) and (value := _made_rational(expr, plain, side, span)) is not None:
         return value
     circle = {sp.cos(x): t, sp.sin(x): side * sp.sqrt(1 - t**2)}
-    values |= {wave: sp.expand_trig(wave).xreplace(circle) for wave in plain}
+    values = {wave: values.get(wave, sp.expand_trig(wave)).xreplace(circle) for wave in waves}
     image = expr.xreplace(values).xreplace({x: sp.acos(t)}) / sp.sqrt(1 - t**2)
     lower, upper = (normal(sp.cos(end), context) for end in span.ends[::-side])
     return _knowing(upper - lower, span).over(lower, upper).integral(image.xreplace({t: x}))
@@ -116,7 +120,7 @@ def angle_as_variable(term: Term, span: Span) -> Expr:
         return None
     left, right = (powers.get(base, sp.S.Zero) for base in (1 - x, 1 + x))
     least = sp.Min(left, right) if (left - right).is_Integer else None
-    if least is None or not (2 * least).is_Integer or least < -sp.S.Half or span.sign(1 - x**2) < 0:
+    if least is None or not (2 * least).is_Integer or least < -sp.S.Half or not span.lies_in(-1, 1):
         return None
     values = {sp.acos(x): x, sp.asin(x): sp.pi / 2 - x, x: sp.cos(x)}
     values |= {each: sp.cos(each.args[0] * x) for each in members}

@@ -41,6 +41,8 @@ STATEMENTS = [
     ("integral(legendre(k, c)^2, c, 0, 1) == 1 / (2 * k + {})", "1", "2"),
     ("integral(integral(step(1 - c^2 - e^2), e, -1, 1), c, -1, 1) == {}", "pi", "3"),
     ("integral(integral(abs(c - e), e, 0, 1), c, 0, 1) == 1 / {}", "3", "2"),
+    ("integral(sum(c^l / (l + 1), l, 0, k), c, 0, 1) == sum(1 / (l + 1)^{}, l, 0, k)", "2", "1"),
+    ("integral(sum(legendre(l, c), l, 0, k)^2, c, -1, 1) == sum({} / (2 * l + 1), l, 0, k)", "2", "1"),
     ("integral(1 / c, c, 1, 0) == {}", "-oo", "oo"),
 ]
 
