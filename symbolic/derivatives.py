@@ -123,11 +123,13 @@ def _under_binder(binder: Expr, symbol: Symbol, context: Context) -> Expr:
     from symbolic.averages.average import normal_average
     from symbolic.averages.growth import is_smooth_and_tame
     from symbolic.integrals.integral import integrate
+    from symbolic.sums.convergence import is_inside_its_disc
     from symbolic.sums.summation import evaluate_sum
 
     body, own, *ends = binder.opened()
     finite = not any(end.is_infinite for end in ends)
-    if isinstance(binder, Summation) and finite and not any(depends(end, symbol) for end in ends):
+    fixed = finite and not any(depends(end, symbol) for end in ends)
+    if isinstance(binder, Summation) and (fixed or is_inside_its_disc(binder, symbol, context)):
         return evaluate_sum(
             lambda n, inner: differentiate(body.xreplace({own: n}), symbol, inner), "n", *ends, context
         )

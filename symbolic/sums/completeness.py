@@ -105,7 +105,7 @@ def by_completeness(term: Expr, span: Span) -> Expr | None:
     orders = [each.derivative.args[1] - n for each in found] + ([] if d is None else [d - 2])
     if span.lower not in range(MAX_START) or not all(knows(each, NONNEGATIVE, context) for each in orders):
         return None
-    point = kernel[0].args[-1] if kernel else None
+    point = kernel[0].args[-1] if kernel else sp.S.One
     if kernel and (
         depends(point, n) or kernel[0] != (Hermite(n, point) if d is None else Zonal(n, d, point))
     ):
@@ -155,7 +155,8 @@ def _evaluated(term: Expr, context: Context) -> Expr:
     # The integrals and averages have sums among their own rules.
     from symbolic.integrals.integral import integrate
 
-    return term.xreplace({atom: integrate(*atom.opened(), context) for atom in term.atoms(Integration)})
+    opened = {atom: atom.opened() for atom in term.atoms(Integration)}
+    return term.xreplace({atom: integrate(f, s, a, b, context) for atom, (f, s, a, b) in opened.items()})
 
 
 def _mean_of_product(found: list[Coefficient], rho: Expr, span: Span) -> Expr:

@@ -15,6 +15,7 @@ from symbolic.core.heads import (
     Inert,
     Step,
     Summation,
+    Symbol,
     Zonal,
     depends,
     outer_atoms,
@@ -59,6 +60,17 @@ def ratio_test(series: Series, shown: Expr, context: Context) -> str:
         raise Divergent("the terms of an alternating series do not tend to 0", shown)
     direction = 1 if has_sign(normal(size * series.amplitude, context), POSITIVE, context) else -1
     raise Divergent("a series of terms of one sign diverges", shown, direction)
+
+
+def is_inside_its_disc(binder: Expr, symbol: Symbol, context: Context) -> bool:
+    """Whether it is a power series in functions of the symbol, so that its terms may be differentiated."""
+    term, n, lower, upper = binder.opened()
+    if upper != sp.oo or depends(lower, symbol):
+        return False
+    series = Series.of(term, Span(n, lower, upper, context))
+    if series is None or depends(sp.Tuple(*series.uppers, *series.lowers), symbol):
+        return False
+    return series.excess < 0 or (series.excess == 0 and knows(1 - series.argument**2, POSITIVE, context))
 
 
 def comparison_test(term: Expr, span: Span) -> str:

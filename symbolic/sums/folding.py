@@ -123,9 +123,16 @@ class Fold:
                 gap = gap.xreplace({symbol: -offset / slope})
                 break
         try:
-            return bool(normal(gap, empty) == 0)
+            return bool(normal(gap.replace(self._is_short, self._written_out), empty) == 0)
         except Stop:
             return False
+
+    def _is_short(self, part: Expr) -> bool:
+        return isinstance(part, self.head) and all(end in range(-SHORT, SHORT) for end in part.args[2:])
+
+    def _written_out(self, binder: Expr) -> Expr:
+        term, own, lower, upper = binder.args
+        return self.join(*(term.xreplace({own: sp.Integer(each)}) for each in range(lower, upper + 1)))
 
     def _filled(self, body: Body, span: Span, cuts: int) -> Expr:
         try:
@@ -143,7 +150,8 @@ class Fold:
         if cuts >= MAX_CUTS:
             raise Stuck("a range falls into too many pieces", split.expr)
         if isinstance(split, ResidueSplit):
-            return self._by_residues(body, span, split.modulus, cuts + 1)
+            # The body asks again if it needs a finer modulus.
+            return self._by_residues(body, span, min(sp.primefactors(split.modulus)), cuts + 1)
         assert isinstance(split, SignSplit)
         name = span.symbol.name
         return self.join(
@@ -230,6 +238,8 @@ def _around(root: Expr, condition: Condition, span: Span) -> list[tuple[Expr, Ex
                 return _cut(span, side)
     elif condition.signs not in (ZERO, NONZERO):
         return _cut(span, last)
+    elif last.has(Floor):
+        raise Stuck("this may vanish at some index", condition.expr)
     return [_cut(span, last - 1)[0], (last, last), _cut(span, last)[1]]
 
 

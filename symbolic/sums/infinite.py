@@ -19,10 +19,12 @@ from symbolic.sums.convergence import MAJORANT, comparison_test, decay_test, rat
 from symbolic.sums.elementary import power_series_sum
 from symbolic.sums.folding import strand
 from symbolic.sums.generating import generating_function
-from symbolic.sums.kernels import single_waves
+from symbolic.sums.kernels import KINDS, single_waves
 from symbolic.sums.spans import Span, index, privately
 from symbolic.sums.terms import Series, groups
 from symbolic.sums.theorems import summed_by_theorem
+
+MAX_DERIVATIVE = 2
 
 
 def infinite_sum(term: Expr, span: Span) -> Expr:
@@ -66,8 +68,11 @@ def _product_series(term: Expr, span: Span) -> Expr:
 
 def _smooth_series(term: Expr, span: Span) -> Expr:
     with suppress(Stuck), span.outer.attempt():
-        if (value := by_completeness(term, span)) is not None:
-            return value
+        # A falling factorial in the term makes it the expansion of a derivative.
+        for order in range(MAX_DERIVATIVE + 1):
+            moved = span.between(span.lower - order, sp.oo)
+            if (value := by_completeness(span.at(term, span.symbol + order), moved)) is not None:
+                return value
     span.outer.record("The series converges", theorem=decay_test(term, span))
     return canonical.inert_sum(term, span)
 
@@ -115,6 +120,8 @@ def _any_series(term: Expr, span: Span) -> Expr:
 
 def _closed_partial_sum(term: Expr, span: Span) -> tuple[Expr, Span] | None:
     """The sum up to a new symbol, and the range of that symbol."""
+    if any(depends(atom, span.symbol) for atom in outer_atoms(term, *KINDS)):
+        return None
     ends = Span(index("N"), span.lower + 2, sp.oo, span.outer)
     with suppress(Stuck, Split), span.outer.attempt():
         value = normal(summation.summate(term, span.symbol, span.lower, ends.symbol, ends.inner), ends.inner)

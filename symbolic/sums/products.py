@@ -49,13 +49,14 @@ def _finite(factor: Expr, span: Span) -> Expr:
         if part.has(Unit):
             coordinates *= part
         else:
-            values.append(_of_power(*part.as_base_exp(), span))
+            values.append(_of_power(part, span))
     if coordinates != 1:
         values.append(Multiplication.of(coordinates, span.symbol, span.lower, span.upper))
     return sp.Mul(*values)
 
 
-def _of_power(base: Expr, exponent: Expr, span: Span) -> Expr:
+def _of_power(power: Expr, span: Span) -> Expr:
+    base, exponent = power.as_base_exp()
     n, context = span.symbol, span.outer
     if not depends(base, n):
         if knows(base, POSITIVE, context) or (
@@ -106,9 +107,10 @@ def _by_gammas(factor: Expr, span: Span) -> Expr | None:
     constant, factors = factor_list(factor)
     roots: dict[Expr, int] = {}
     for each, power in factors:
-        slope, offset = line(each, span.symbol) or (None, None)
-        if slope is None or not slope.is_Rational:
+        steady = line(each, span.symbol)
+        if steady is None or not steady[0].is_Rational:
             return None
+        slope, offset = steady
         constant *= (slope or offset) ** power
         if slope != 0:
             roots[expanded(offset / slope + span.lower)] = power

@@ -152,8 +152,8 @@ def _first_order(found: Recurrence, term: Expr, span: Span, ladder: Ladder) -> E
     with privately(k):
         if not is_nonzero(high, ladder.rungs(1)):
             raise Stuck("a recurrence does not determine the next value", high)
-    bounds = (ladder.at(bound, start) for bound in (span.lower, span.upper))
-    first = summation.summate(ladder.at(term, start), span.symbol, *bounds, ladder.foot(0))
+    lower, upper = (ladder.at(bound, start) for bound in (span.lower, span.upper))
+    first = summation.summate(ladder.at(term, start), span.symbol, lower, upper, ladder.foot(0))
     m = index(k.name)
     growth = products.multiply(ladder.at(factored(-low / high), m), Span(m, start, k - 1, span.outer))
     if growth.has(Multiplication):

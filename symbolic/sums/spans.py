@@ -102,8 +102,8 @@ def require_extension(expr: Expr, context: Context, *symbols: Symbol) -> None:
         if isinstance(atom, Summation | Multiplication) and (
             atom.args[3] != sp.oo or not depends(atom.args[0], *symbols)
         ):
-            body, *limits = atom.opened()
-            require_extension(body, Span(*limits, context).inner, limits[0], *symbols)
+            body, own, lower, upper = atom.opened()
+            require_extension(body, Span(own, lower, upper, context).inner, own, *symbols)
         elif isinstance(atom, Unit | Inert) or not all(
             knows(each, NONNEGATIVE, context) for each in _orders(atom)
         ):

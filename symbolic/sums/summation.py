@@ -96,6 +96,14 @@ def _without_deltas(term: Expr, span: Span) -> tuple[Expr, Expr]:
 def ask_for_cuts(term: Expr, span: Span) -> None:
     """Raises a split on the index where the term is defined piece by piece, or is periodic."""
     n = span.symbol
+    for base, power in (factor.as_base_exp() for factor in sp.Mul.make_args(term)):
+        if (
+            span.endless
+            and base.is_Add
+            and base.has((-1) ** n)
+            and (power.is_negative or base.free_symbols == {n})
+        ):
+            raise ResidueSplit(n)
     for atom in outer_atoms(term, Step, Relu, sp.Abs, Delta, Floor, RGamma, sp.gamma, sp.sin, sp.cos):
         u = atom.args[0]
         slope, offset = line(u, n) or (sp.S.Zero, sp.S.Zero)

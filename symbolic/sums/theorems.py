@@ -81,10 +81,9 @@ def _well_poised(series: Series) -> Iterator[Theorem]:
             )
         else:
             b, c = [*others, *[(1 + a) / 2] * 2][:2]
-            above, below, margin = (1 + a - b, 1 + a - c), (a, 1 + a - b - c), 2 + a - 2 * b - 2 * c
-            yield Theorem(
-                "Dougall's theorem at -1", (a, b, c), (_ONE, *above), above, below, margin, a + 2 * J
-            )
+            pair, margin = (1 + a - b, 1 + a - c), 2 + a - 2 * b - 2 * c
+            name = "Dougall's theorem at -1"
+            yield Theorem(name, (a, b, c), (_ONE, *pair), pair, (a, 1 + a - b - c), margin, a + 2 * J)
 
 
 def _absorbed(series: Series) -> tuple[list[Expr], list[Expr]]:
