@@ -114,7 +114,9 @@ def _sign_outside(term: Node) -> Node:
 
 def _write_binder(tree: Average | Binder, outer: Names) -> Node:
     match tree:
-        case Derivative(body, variable, order, Variable() as point) if point not in free_variables(body):
+        case Derivative(body, variable, order, Variable() as point) if (
+            point == variable or point not in free_variables(body)
+        ):
             in_place = _write(substitute(body, {variable: point}), outer)
             return _diff(in_place, _write(point, outer), _write(order, outer))
     names = dict(outer)

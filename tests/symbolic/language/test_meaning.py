@@ -16,6 +16,7 @@ from symbolic.language.tree import (
     REALS,
     ZERO,
     Average,
+    Derivative,
     Functions,
     Interval,
     Sphere,
@@ -248,6 +249,12 @@ def test_substitution_renames_a_binder_rather_than_capture():
     changed = substitute(tree, {SCOPE.variable("t"): tree.variable})
     assert free_variables(changed) == (tree.variable,)
     assert shown(changed) == "sum(n1 * n, n1, 1, n)"
+
+
+def test_a_derivative_at_its_own_variable_is_shown_without_at():
+    t = SCOPE.variable("t")
+    assert shown(Derivative(SCOPE.expression("t^2"), t, ONE, t)) == "diff(t^2, t)"
+    assert shown(Derivative(SCOPE.expression("t^2"), t, ONE, ONE)) == "at(diff(t^2, t), t, 1)"
 
 
 def test_a_proposition_survives_the_way_to_a_worker():
