@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import sympy as sp
 
-from symbolic.algebra.fractions import monomials
+from symbolic.algebra.fractions import coefficients, monomials
 from symbolic.core.heads import Expr, Summation, Symbol, depends
 from symbolic.core.stops import Stuck
 from symbolic.limits.dominated import expand_under
@@ -48,8 +48,8 @@ def expand_binder(at: Expander, binder: Expr) -> Series:
         middle = constant(0)
     elif first.settles and last.settles:
         middle = constant(_value(at, body, variable, first.place + int(discrete), last.place))
-    elif discrete and body == 1 / variable and lower.is_Integer:
-        middle = constant(sp.EulerGamma - sp.harmonic(lower - 1))
+    elif discrete and not first.side and (value := _harmonic_constant(body, variable, lower)) is not None:
+        middle = constant(value)
     else:
         middle = BOUNDED
     at.theorems["the Stolz-Cesàro theorem" if discrete else "l'Hôpital's rule"] = None
@@ -64,6 +64,14 @@ def _with_moving_body(at: Expander, binder: Expr) -> Series:
     if isinstance(binder, Summation):
         raise Stuck("no rule takes a limit under this", binder)
     return expand_under(at, binder)
+
+
+def _harmonic_constant(body: Expr, n: Symbol, lower: Expr) -> Expr:
+    """The sum of 1 / (a n + b) up to N is (log N - ψ(lower + b/a)) / a + o(1)."""
+    b, a, *higher = (*(coefficients(1 / body, n) or ()), 0, 0)
+    if any(higher) or not a or not (a.is_Rational and (start := lower + b / a).is_Rational):
+        return None
+    return None if start.is_Integer and start <= 0 else -sp.polygamma(0, start) / a
 
 
 def _value(at: Expander, body: Expr, variable: Symbol, lower: Expr, upper: Expr) -> Expr:

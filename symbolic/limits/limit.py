@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import sympy as sp
 
@@ -13,16 +13,22 @@ from symbolic.core.heads import Expr, Floor, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Condition, Divergent, SignSplit, Split, Stuck
 from symbolic.limits.expansion import Approach, approaches
 from symbolic.limits.functions import Expander
+from symbolic.limits.series import Series, TooCoarse
 from symbolic.signs.queries import decide
 
 MAX_ASSUMPTIONS = 12
 MAX_PERIOD = 12
 
+Question = Callable[[Expander, Series], Expr]
+
 
 def evaluate_limit(
     body: Body, symbol: Symbol, target: Expr, context: Context, superior: bool = False
 ) -> Expr:
-    """The body need be defined near the target only: what holds from some point on is assumed."""
+    """The body need be defined near the target only: what holds from some point on is assumed.
+
+    An upper limit that is finite but not known is a new symbol.
+    """
     values = []
     for way in approaches(symbol, target, context):
         near = (
@@ -31,7 +37,7 @@ def evaluate_limit(
             else context.assuming(Condition(way.side * (symbol - target), POSITIVE))
         )
         for expr in _near_target(body, way, near, symbol):
-            values += _recorded_limits(expr, way)
+            values += _recorded_limits(expr, way, _size if superior else Expander.tendency)
     return _joined(values, context, superior)
 
 
@@ -78,21 +84,30 @@ def _subsequences(body: Body, way: Approach, context: Context, value: Expr, modu
         )
 
 
-def _recorded_limits(expr: Expr, way: Approach) -> list[Expr]:
-    values, theorems = partial_limits(expr, way)
+def _size(at: Expander, series: Series) -> Expr:
+    try:
+        return at.tendency(series)
+    except TooCoarse:
+        if any(at.growth(scale) > 0 for scale in at.sizes(series)):
+            raise
+        return sp.Dummy("bound", real=True)
+
+
+def _recorded_limits(expr: Expr, way: Approach, question: Question = Expander.tendency) -> list[Expr]:
+    values, theorems = _partial_limits(expr, way, question)
     for theorem in theorems or [None]:
         way.context.record("limit by asymptotic expansion", theorem=theorem)
     return values
 
 
-def partial_limits(expr: Expr, way: Approach) -> tuple[list[Expr], list[str]]:
+def _partial_limits(expr: Expr, way: Approach, question: Question) -> tuple[list[Expr], list[str]]:
     """The limits, perhaps infinite, along subsequences that cover the approach; and the theorems used."""
     expr = way.in_x(expr)
     period = _period(expr, way.x)
     values, theorems = [], {}
     for remainder in range(period):
         branch = expr if period == 1 else _on_subsequence(expr, way, period, remainder)
-        value, used = way.ask(branch, Expander.tendency)
+        value, used = way.ask(branch, question)
         values.append(value)
         theorems |= dict.fromkeys(used)
     return values, list(theorems)
@@ -125,7 +140,9 @@ def _joined(values: list[Expr], context: Context, superior: bool) -> Expr:
     for other in others:
         infinite = result.is_infinite or other.is_infinite
         gap = other - result if infinite else normal(other - result, context)
-        if superior:
+        if superior and not infinite and (result.is_Dummy or other.is_Dummy):
+            result = sp.Dummy("bound", real=True)
+        elif superior:
             larger = (other == sp.oo or result == -sp.oo) if infinite else decide(gap, NONNEGATIVE, context)
             result = other if larger else result
         elif infinite or decide(gap, NONZERO, context):

@@ -13,7 +13,7 @@ from flint import arb, arb_series
 from symbolic.core.heads import Expr, Symbol, depends
 from symbolic.core.stops import ANY, NONNEGATIVE, NONPOSITIVE, Signs, Stuck
 from symbolic.signs.enclosure import UNKNOWN, Ball, enclose, sign_of_ball
-from symbolic.signs.goals import Goal, Plan
+from symbolic.signs.goals import Goal, Plan, size, spend
 from symbolic.signs.queries import oracle_of
 
 PRECISION = 192
@@ -113,6 +113,7 @@ def by_boxes(goal: Goal) -> Iterator[Plan]:
     ranges = {symbol: oracle_of(goal.context).extent(symbol) for symbol in goal.symbols}
     if not 1 < len(ranges) <= 4 or not all(end.is_finite for ends in ranges.values() for end in ends):
         return
+    expr = goal.expr if goal.written is None else min(goal.written, goal.expr, key=size)
     pending = [{symbol: tuple(map(enclose, ends)) for symbol, ends in ranges.items()}]
     with flint.ctx.workprec(PRECISION):
         for _ in range(MAX_BOXES):
@@ -120,7 +121,8 @@ def by_boxes(goal: Goal) -> Iterator[Plan]:
                 break
             box = pending.pop()
             balls = {symbol: lower.union(upper) for symbol, (lower, upper) in box.items()}
-            if enclose(goal.expr, balls) > 0 or is_excluded(goal, balls):
+            spend(goal.context, 1)
+            if enclose(expr, balls) > 0 or is_excluded(goal, balls):
                 continue
             widest = max(box, key=lambda symbol: float(balls[symbol].rad()))
             if balls[widest].rad() < 1e-5:

@@ -11,7 +11,19 @@ import flint
 import sympy as sp
 from flint import arb
 
-from symbolic.core.heads import Delta, Expr, Floor, Multiplication, Relu, RGamma, Rising, Step, Summation
+from symbolic.core.heads import (
+    Delta,
+    Expr,
+    Floor,
+    Hermite,
+    Multiplication,
+    Relu,
+    RGamma,
+    Rising,
+    Step,
+    Summation,
+    Zonal,
+)
 
 Ball: TypeAlias = Any
 
@@ -30,6 +42,18 @@ def _monotone(function: Callable[[Ball], Ball], u: Ball, lowest: int, highest: i
         return UNKNOWN
     upper = u.upper() if highest is None else u.upper().min(arb(highest))
     return function(u.lower().max(arb(lowest))).union(function(upper))
+
+
+def _is_degree(n: Ball) -> bool:
+    return bool(n.is_integer() and 0 <= n <= MAX_TERMS)
+
+
+def _hermite(n: Ball, u: Ball) -> Ball:
+    return (u / arb(2).sqrt()).hermite_h(n) / arb(2) ** (n / 2) if _is_degree(n) else UNKNOWN
+
+
+def _zonal(k: Ball, d: Ball, t: Ball) -> Ball:
+    return ((1 - t) / 2).hypgeom_2f1(-k, k + d - 2, (d - 1) / 2) if _is_degree(k) and d > 1 else UNKNOWN
 
 
 _FUNCTIONS: dict[Any, Callable[..., Ball]] = {
@@ -53,6 +77,8 @@ _FUNCTIONS: dict[Any, Callable[..., Ball]] = {
     sp.zeta: lambda s, a=1: s.zeta(a),
     RGamma: arb.rgamma,
     Rising: arb.rising,
+    Hermite: _hermite,
+    Zonal: _zonal,
     Floor: arb.floor,
     Step: _step,
     Relu: lambda u: u * _step(u),

@@ -19,6 +19,7 @@ from symbolic.signs.polynomials import power_signs, sign_of
 from symbolic.signs.queries import contradictory, knows, signs
 from symbolic.signs.samples import sampled_signs
 
+FACT_COST = 6
 MAX_WRITTEN_TERMS = 20
 
 _NO_VALUE = (sp.nan, sp.zoo, sp.I, sp.AccumBounds)
@@ -95,6 +96,7 @@ def region(context: Context, symbols: Iterable[Symbol], facts: Iterable[Conditio
     telling = (fact for fact in facts if not fact.expr.is_Rational or sign_of(fact.expr) not in fact.signs)
     key = tuple(symbols), tuple(dict.fromkeys(telling))
     if key not in regions:
+        spend(context, FACT_COST * len(key[1]))
         regions[key] = Context(dict.fromkeys(key[0], "free"), key[1], records=context.records)
         regions[key].memo["workspace"] = context.memo["workspace"]
     found: Context = regions[key]

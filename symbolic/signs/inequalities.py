@@ -23,12 +23,12 @@ from symbolic.signs import (
     quadrature,
     univariate,
 )
-from symbolic.signs.goals import Exhausted, Goal, Hopeless, Plan, first_region
+from symbolic.signs.goals import Exhausted, Goal, Hopeless, Plan, first_region, size, spend
 from symbolic.signs.lines import forms, lines
 from symbolic.signs.queries import knows
 from symbolic.signs.search import Search
 
-BUDGET = 12_000
+BUDGET = 8_000
 
 _FIRST_RULES = (
     cases.by_equality,
@@ -93,6 +93,7 @@ def _plans(goal: Goal) -> Iterator[Plan]:
     if goal.evident:
         yield Plan("signs of the factors of the normal form")
     for rule in _rules(goal):
+        spend(goal.context, 1 + size(goal.expr) // 16)
         cited: list[Record] = []
         try:
             length = len(records)

@@ -53,7 +53,10 @@ class Oracle:
         self._depth = 0
         self.restart()
         self.facts = Facts(self)
+        # A case that split its own facts into cases again would multiply the work at each level.
+        self._takes_cases = nesting == 0
         self.facts.learn(context.facts)
+        self._takes_cases = True
 
     def restart(self) -> None:
         """Forgets answers that a new fact may improve."""
@@ -233,7 +236,7 @@ class Oracle:
 
     def _by_pieces(self, polynomial: Expr) -> Iterator[Signs]:
         pieces = [part for part in opaque_parts(polynomial) if isinstance(part, (sp.Abs, Relu, Step, Delta))]
-        if not pieces or len(pieces) + self.nesting > MAX_NESTING:
+        if not pieces or not self._takes_cases or len(pieces) + self.nesting > MAX_NESTING:
             return
         piece = min(pieces, key=self._order)
         found: Signs = frozenset()

@@ -5,7 +5,7 @@ from sympy import E, Rational, cos, erf, exp, gamma, log, oo, pi, sin, sqrt
 
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
-from symbolic.core.heads import Floor, Hermite, Step, Zonal
+from symbolic.core.heads import Floor, Hermite, Integration, NormalMean, Step, Summation, Zonal
 from symbolic.core.stops import Divergent, SignSplit, Stuck
 from symbolic.limits.expansion import asymptotic, leading
 from symbolic.limits.limit import limit
@@ -115,3 +115,62 @@ def test_the_remainder_has_the_size_of_its_scale(expr):
     relative = sp.lambdify(t, ((expr - main) / scale).xreplace({erf(t): 1 - sp.erfc(t)}), "mpmath")
     with mpmath.workdps(80):
         assert relative(mpmath.mpf(10**5)) / relative(mpmath.mpf(10**6)) == pytest.approx(1, abs=0.1)
+
+
+j = sp.Symbol("j", integer=True)
+g = sp.Symbol("g", real=True)
+
+
+@pytest.mark.parametrize(
+    ("expr", "symbol", "target", "value"),
+    [
+        (Summation.of(1 / j, j, 1, 2 * n) - Summation.of(1 / j, j, 1, n), n, oo, log(2)),
+        (Summation.of(1 / (2 * j - 1), j, 1, n) - log(n) / 2, n, oo, log(2) + sp.EulerGamma / 2),
+        (n * (pi**2 / 6 - Summation.of(1 / j**2, j, 1, n)), n, oo, 1),
+        (Summation.of(sqrt(j), j, 1, n) / n ** Rational(3, 2), n, oo, Rational(2, 3)),
+        (Summation.of(2**j / j, j, 1, n) * n / 2**n, n, oo, 2),
+        (Summation.of(1 / j, j, 2 * n, n), n, oo, 0),
+        (t**3 * exp(t**4) * Integration.of(exp(-(g**4)), g, t, oo), t, oo, Rational(1, 4)),
+        (Integration.of(exp(g**3), g, 0, t) / t, t, 0, 1),
+        ((t**2 - NormalMean.of(sp.tanh(t * g) ** 2, g)) / t**4, t, 0, 2),
+        (
+            sqrt(n) * Integration.of((1 - g**2) ** n * cos(sqrt(n) * g), g, -1, 1),
+            n,
+            oo,
+            sqrt(pi) / E ** Rational(1, 4),
+        ),
+    ],
+    ids=str,
+)
+def test_limits_of_sums_integrals_and_averages(expr, symbol, target, value):
+    assert normal(limit(expr, symbol, target, context()) - value, context()) == 0
+
+
+@pytest.mark.parametrize(
+    "expr",
+    [
+        Integration.of(n * g * exp(-n * g**2), g, 0, 1),
+        NormalMean.of(exp(n * g - n**2 / 2), g),
+        Summation.of(1 / (n + j), j, 1, n),
+    ],
+    ids=str,
+)
+def test_no_limit_is_taken_inside_where_the_mass_escapes(expr):
+    """Each body tends to 0 at every point, but none of these does."""
+    with pytest.raises(Stuck) as caught:
+        limit(expr, n, oo, context())
+    assert not isinstance(caught.value, Divergent)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("E(norm(x)) == sqrt(d) + O(d^(-1/2)) as d -> oo", "E(norm(x)) == sqrt(d) + O(1 / d) as d -> oo"),
+        ("sin(n) / n == O(1 / n) as n -> oo", "(-1)^n / n == O(1 / n^2) as n -> oo"),
+        ("sum(1 / l, l, 1, n) ~ log(n) as n -> oo", "sum(1 / l, l, 1, n) ~ log(n^2) as n -> oo"),
+        ("harmonic_dim(d, k) ~ d^k / k! as d -> oo", "harmonic_dim(d, k) ~ d^k as d -> oo"),
+    ],
+)
+def test_asymptotic_statements(exact, true, false):
+    assert exact(true).outcome == "holds"
+    assert exact(false).outcome == "fails"

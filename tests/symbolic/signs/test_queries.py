@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 
 from symbolic.core.context import Context
-from symbolic.core.heads import Cosine, Delta, Floor, Integration, Relu, Summation
+from symbolic.core.heads import Cosine, Delta, Floor, Hermite, Integration, Relu, Summation, Zonal
 from symbolic.core.stops import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, SIGNS, Condition, SignSplit, Stuck
 from symbolic.signs.enclosure import constant_sign, decimal
 from symbolic.signs.queries import bounds, contradictory, decide, signs
@@ -39,6 +39,8 @@ CONTEXT = (
         (1 - t**2, "0+"),
         (1 - r * t, "+"),
         (1 - 2 * r * t + r**2, "+"),
+        (1 - 2 * t * sp.cos(u) + t**2, "0+"),
+        (1 - 2 * r * sp.cos(x) + r**2, "+"),
         (d - s**2, "+"),
         (1 - s**2 / d, "+"),
         (1 - s / sp.sqrt(d), "+"),
@@ -148,3 +150,10 @@ def test_no_sign_that_occurs_is_left_out(seed):
         assert {constant_sign(expr.xreplace(point)) for point in points} - {None} <= signs(expr, context), (
             expr
         )
+
+
+def test_polynomial_families_are_enclosed():
+    third, five = sp.Rational(1, 3), sp.Integer(5)
+    assert decimal(Hermite(five, third), 20) == decimal(sp.hermite_prob(5, third), 20)
+    assert decimal(Zonal(five, sp.Integer(3), third), 20) == decimal(sp.legendre(5, third), 20)
+    assert decimal(Zonal(five, sp.Integer(2), third), 20) == decimal(sp.chebyshevt(5, third), 20)
