@@ -90,7 +90,7 @@ class Translator:
             return self.extended(tree, context)
         except InfinitePart as error:
             if error.tree is tree:
-                return error.sign * sp.oo
+                return context.record(error.reason, error.expr, error.sign * sp.oo)
             if not isinstance(tree, t.Add | t.Negative | t.Multiply):
                 raise
             parts = [self.value_or_infinity(part, context) for part in t.children(tree)]
