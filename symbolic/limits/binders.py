@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 import sympy as sp
@@ -68,9 +69,11 @@ def _with_moving_body(at: Expander, binder: Expr) -> Series:
 
 def _harmonic_constant(body: Expr, n: Symbol, lower: Expr) -> Expr:
     """The sum of 1 / (a n + b) up to N is (log N - ψ(lower + b/a)) / a + o(1)."""
-    b, a, *higher = (*(coefficients(1 / body, n) or ()), 0, 0)
-    if any(higher) or not a or not (a.is_Rational and (start := lower + b / a).is_Rational):
+    line = coefficients(1 / body, n)
+    if line is None or len(line) != 2 or not all(each.is_Rational for each in (*line, lower)):
         return None
+    b, a = line
+    start = lower + b / a
     return None if start.is_Integer and start <= 0 else -sp.polygamma(0, start) / a
 
 
@@ -106,21 +109,21 @@ def _antiderivative(
     at: Expander, rate: Expr, change: Callable[[Expr], Expr]
 ) -> tuple[Expr, Expr, list[Scale]]:
     """(A, B, their scales): the rate is change(A) + O(change(B)), so it adds up to a constant + A + O(B)."""
-    main, scales = sp.S.Zero, []
-    for count in reversed(range(at.order)):
-        series = at.expand(rate - change(main))
-        try:
-            coefficient, scale, _ = at.lead(series) if count else (None, None, None)
-        except TooCoarse:
-            coefficient = None
-        if coefficient == 0 or not at.sizes(series):
-            return main, sp.S.Zero, scales
-        primitive = _primitive(at, at.largest(at.sizes(series)) if coefficient is None else scale, change)
+    main = sp.S.Zero
+    scales: list[Scale] = []
+    while sizes := at.sizes(series := at.expand(rate - change(main))):
+        coefficient, scale = None, at.largest(sizes)
+        if len(scales) + 1 < at.order:
+            with suppress(TooCoarse):
+                coefficient, scale, _ = at.lead(series)
+        if coefficient == 0:
+            break
+        primitive = _primitive(at, scale, change)
         scales.append(at.lead(at.expand(primitive))[1])
         if coefficient is None:
-            break
+            return main, primitive, scales
         main += coefficient * primitive
-    return main, primitive, scales
+    return main, sp.S.Zero, scales
 
 
 def _primitive(at: Expander, scale: Scale, change: Callable[[Expr], Expr]) -> Expr:

@@ -50,7 +50,7 @@ def _termwise(at: Expander, body: Expr, u: Symbol, total: Callable[[Expr], Expr]
 
 
 def _at_the_peak(at: Expander, body: Expr, u: Symbol, lower: Expr, upper: Expr) -> tuple[Expr, Expr, Expr]:
-    """With s = u / sqrt(m), a weight (1 - s²)^(m/2 + O(1)) is below exp(-u²/4) for large m, and -1 and 1 recede."""
+    """With s = u / sqrt(m), a weight (1 - s²)^(m/2 + O(1)) is below a multiple of exp(-u²/4)."""
     powers, rest = dict.fromkeys((1 - u, 1 + u, 1 - u**2), sp.S.Zero), sp.S.One
     for factor in sp.Mul.make_args(body):
         base, power = factor.as_base_exp()

@@ -95,7 +95,7 @@ def asymptotic(expr: Expr, symbol: Symbol, target: Expr, terms: int, context: Co
         raise Stuck(f"an asymptotic expansion has at most {MAX_TERMS} terms")
 
     def first_terms(expander: Expander, series: Series) -> tuple[list[tuple[Expr, Scale]], Scale | None]:
-        found = []
+        found: list[tuple[Expr, Scale]] = []
         for _ in range(terms):
             if not series.terms and found and expander.order == ORDERS[-1]:
                 break
@@ -122,7 +122,7 @@ def asymptotic(expr: Expr, symbol: Symbol, target: Expr, terms: int, context: Co
 
 
 def leading(expr: Expr, symbol: Symbol, target: Expr, context: Context) -> tuple[Expr, Expr]:
-    """(c, g) with expr ~ c g and g > 0, from the only open side. c is 0 only where expr is 0 near the target."""
+    """(c, g) with expr ~ c g and g > 0, from the only open side. c is 0 only if expr is 0 there."""
     way, *others = approaches(symbol, sp.sympify(target, strict=True), context)
     if others:
         raise Stuck("a leading term needs one side of the target", expr)

@@ -30,10 +30,10 @@ from symbolic.core.heads import (
     depends,
 )
 from symbolic.core.stops import NONZERO, Stuck
+from symbolic.limits import polynomials
 from symbolic.limits.binders import expand_binder
 from symbolic.limits.scales import X
 from symbolic.limits.series import BOUNDED, Arithmetic, Series, TooCoarse, constant
-from symbolic.polynomials import families
 from symbolic.signs.queries import decide
 
 _Z = sp.Dummy("z", real=True)
@@ -228,59 +228,6 @@ def _floor(at: Expander, u: Expr) -> Series:
     return constant(whole - int(at.sign_of(u - whole) < 0))
 
 
-def _polynomial(at: Expander, atom: Expr, u: Expr) -> Series:
-    """Of fixed degree and parameters, at an argument with a finite limit."""
-    if depends(atom, at.x) or at.limit(u).is_infinite:
-        raise Stuck("no rule gives the asymptotics of this", atom.xreplace({_Z: u}))
-    if at.order == 1:
-        # Derivatives ask whether the degree is 0, so they wait until they are needed.
-        value = normal(atom.xreplace({_Z: at.limit(u)}), at.context)
-        return at.add(constant(value), at.bound(at.small_part(at.expand(u))))
-    derivatives = [atom]
-
-    def coefficient(n: int) -> Expr:
-        while len(derivatives) <= n:
-            last = derivatives[-1]
-            inner = last.atoms(Hermite, Gegenbauer, Zonal)
-            marks = {each: sp.Dummy() for each in inner if each.has(_Z)}
-            slopes = (
-                last.xreplace(marks).diff(mark) * families.derivative(each, at.context)
-                for each, mark in marks.items()
-            )
-            derivatives.append(sp.Add(*slopes))
-        return normal(derivatives[n].xreplace({_Z: at.limit(u)}) / sp.factorial(n), at.context)
-
-    return at.composed(coefficient, at.small_part(at.expand(u)))
-
-
-def _hermite(at: Expander, n: Expr, u: Expr) -> Series:
-    if depends(n, at.x) or not at.limit(u).is_infinite:
-        return _polynomial(at, Hermite(n, _Z), u)
-    tail = at.in_reciprocal(lambda m: Rising(-n, sp.Integer(2 * m)) / (sp.factorial(m) * (-2) ** m), u**2)
-    return at.multiply(at.expand(u**n), tail)
-
-
-def _gegenbauer(at: Expander, n: Expr, alpha: Expr, u: Expr) -> Series:
-    """Term m of C_n is (α)_(n-m) (2u)^(n-2m) (-1)^m / (m! (n - 2m)!), and (α)_j = α^j (1 + O(1/α)).
-
-    So for a fixed degree, as α -> oo with v = u sqrt(2α): C_n = (2α)^(n/2) (He_n(v) + O((1 + |v|)^n / α)) / n!.
-    """
-    if depends(n, at.x) or not depends(alpha, at.x):
-        return _polynomial(at, Gegenbauer(n, alpha, _Z), u)
-    if at.limit(alpha) != sp.oo:
-        raise Stuck("no rule gives the asymptotics of this", Gegenbauer(n, alpha, u))
-    v = u * sp.sqrt(2 * alpha)
-    error = at.bound(at.expand((v**n if at.limit(v).is_infinite else 1) / alpha))
-    main = at.add(at.expand(Hermite(n, v)), error)
-    return at.multiply(at.expand((2 * alpha) ** (n / 2) / sp.gamma(n + 1)), main)
-
-
-def _zonal(at: Expander, k: Expr, d: Expr, u: Expr) -> Series:
-    if not depends(d, at.x) or at.limit(d) != sp.oo:
-        return _polynomial(at, Zonal(k, d, _Z), u)
-    return at.expand(Gegenbauer(k, d / 2 - 1, u) * sp.gamma(k + 1) * sp.gamma(d - 2) / sp.gamma(k + d - 2))
-
-
 def _arbitrary(at: Expander, function: Expr, order: Expr, u: Expr) -> Series:
     if depends(order, at.x) or at.limit(u).is_infinite:
         raise Stuck("nothing is known of an arbitrary function at infinity")
@@ -312,8 +259,8 @@ RULES: dict[Expr, Callable[..., Series]] = {
     Step: _piece(lambda sign: max(sign, 0), linear=False),
     Delta: _piece(lambda sign: 1 - abs(sign), linear=False),
     Floor: _floor,
-    Hermite: _hermite,
-    Gegenbauer: _gegenbauer,
-    Zonal: _zonal,
+    Hermite: polynomials.hermite,
+    Gegenbauer: polynomials.gegenbauer,
+    Zonal: polynomials.zonal,
     Arbitrary: _arbitrary,
 }

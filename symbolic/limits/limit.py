@@ -10,7 +10,16 @@ from symbolic.algebra.fractions import expanded
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Body, Context
 from symbolic.core.heads import Expr, Floor, Symbol, depends
-from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Condition, Divergent, SignSplit, Split, Stuck
+from symbolic.core.stops import (
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    Condition,
+    Divergent,
+    ResidueSplit,
+    SignSplit,
+    Stuck,
+)
 from symbolic.limits.expansion import Approach, approaches
 from symbolic.limits.functions import Expander
 from symbolic.limits.series import Series, TooCoarse
@@ -61,7 +70,7 @@ def _near_target(body: Body, way: Approach, context: Context, value: Expr) -> It
         try:
             with context.attempt():
                 expr = body(value, context)
-        except Split as split:
+        except (SignSplit, ResidueSplit) as split:
             if not split.concerns(way.symbol):
                 raise
             if isinstance(split, SignSplit):
@@ -75,7 +84,7 @@ def _near_target(body: Body, way: Approach, context: Context, value: Expr) -> It
 
 
 def _subsequences(body: Body, way: Approach, context: Context, value: Expr, modulus: int) -> Iterator[Expr]:
-    """The symbol now counts the terms of a subsequence. The facts on it hold from some point on, as before."""
+    """The symbol now counts the terms of a subsequence. The facts on it still hold from some point on."""
     if abs(value.coeff(way.symbol)) * modulus > MAX_PERIOD or not way.symbol.is_integer:
         raise Stuck("too many subsequences")
     for remainder in range(modulus):
@@ -95,8 +104,9 @@ def _size(at: Expander, series: Series) -> Expr:
 
 def _recorded_limits(expr: Expr, way: Approach, question: Question = Expander.tendency) -> list[Expr]:
     values, theorems = _partial_limits(expr, way, question)
-    for theorem in theorems or [None]:
-        way.context.record("limit by asymptotic expansion", theorem=theorem)
+    way.context.record("limit by asymptotic expansion")
+    for theorem in theorems:
+        way.context.record("a function is expanded", theorem=theorem)
     return values
 
 
@@ -104,7 +114,8 @@ def _partial_limits(expr: Expr, way: Approach, question: Question) -> tuple[list
     """The limits, perhaps infinite, along subsequences that cover the approach; and the theorems used."""
     expr = way.in_x(expr)
     period = _period(expr, way.x)
-    values, theorems = [], {}
+    values = []
+    theorems: dict[str, None] = {}
     for remainder in range(period):
         branch = expr if period == 1 else _on_subsequence(expr, way, period, remainder)
         value, used = way.ask(branch, question)

@@ -28,7 +28,7 @@ class TooCoarse(Stuck):
 
 @dataclass(frozen=True)
 class Series:
-    """The sum of coefficient * scale, plus O(scale) for each error. Without errors it is exact for large x."""
+    """The sum of coefficient * scale, plus O(scale) for each error. With none it is exact for large x."""
 
     terms: dict[Scale, Expr]
     errors: tuple[Scale, ...] = ()
@@ -62,9 +62,12 @@ class Arithmetic(Scales):
                 if total != 0:
                     kept[scale] = total
         if len(kept) > (room := 4 * self.order + 4):
-            ranked = sorted(kept, key=cmp_to_key(lambda left, right: -1 if self.at_most(right, left) else 1))
+            ranked = sorted(kept, key=cmp_to_key(self._larger_first))
             return self.collect(((scale, kept[scale]) for scale in ranked[:room]), [*errors, *ranked[room:]])
         return Series(kept, tuple(errors))
+
+    def _larger_first(self, left: Scale, right: Scale) -> int:
+        return -1 if self.at_most(right, left) else 1
 
     def add(self, *parts: Series) -> Series:
         terms = (term for part in parts for term in part.terms.items())

@@ -1,4 +1,4 @@
-"""Inequalities between integrals, sums and averages without a closed form, from their integrands and terms."""
+"""Inequalities between integrals, sums and averages without a closed form, from their bodies."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ import sympy as sp
 
 from symbolic.algebra.definedness import require_defined
 from symbolic.algebra.fractions import expanded
+from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, Integration, NormalMean, Summation, Symbol
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition, Stop
 from symbolic.signs.goals import Goal, Plan, fresh, narrowed, substituted
 from symbolic.signs.polynomials import opaque_parts, powers_of
+from symbolic.signs.queries import knows
 from symbolic.signs.terms import grouped
 
 _KINDS = (Integration, NormalMean, Summation)
@@ -27,6 +29,10 @@ def by_terms(goal: Goal) -> Iterator[Plan]:
         return
     if any(each.args[2:3] == (sp.oo,) or each.args[3:] == (-sp.oo,) for each in groups):
         return
+    (binder, weight), *others = groups.items()
+    side = next((side for side in (1, -1) if knows(side * weight, POSITIVE, goal.context)), 0)
+    if side and not others:
+        groups, rest = {binder: sp.Integer(side)}, normal(side * rest / weight, goal.context)
     if all(isinstance(each, Summation) for each in groups):
         yield from _sums(goal, groups, rest)
     elif not any(isinstance(each, Summation) for each in groups):
@@ -34,7 +40,7 @@ def by_terms(goal: Goal) -> Iterator[Plan]:
 
 
 def by_independent_copies(goal: Goal) -> Iterator[Plan]:
-    """A product of two averages is an average over two normals, which may be swapped: Cauchy-Schwarz and its kin."""
+    """A product of two averages is an average over two normals, which may be swapped."""
     means = [part for part in opaque_parts(goal.expr) if isinstance(part, NormalMean)]
     products = {
         monomial: [mean for mean in means for _ in powers_of(monomial, mean)[1:]]

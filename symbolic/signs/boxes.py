@@ -78,7 +78,7 @@ def taylor(expr: Expr, x: Symbol, centre: Ball) -> list[Ball]:
 
 
 def on_interval(expr: Expr, x: Symbol, ball: Ball) -> Ball:
-    """The values on a ball: by Taylor's formula with Lagrange's remainder, unless plain arithmetic gives a sign."""
+    """The values on a ball: by Taylor's formula with remainder, unless plain arithmetic gives a sign."""
     plain = enclose(expr, {x: ball})
     if plain > 0 or plain < 0:
         return plain

@@ -46,7 +46,7 @@ def by_values(goal: Goal) -> Iterator[Plan]:
 
 
 def by_symmetry(goal: Goal) -> Iterator[Plan]:
-    """If changing a sign, or swapping two symbols, leaves the goal as it is, one half of the domain will do."""
+    """If changing a sign, or swapping two symbols, keeps the goal, one half of the domain will do."""
     flips = [({a: -a}, a) for a in goal.symbols]
     swaps = [({a: b, b: a}, a - b) for a, b in combinations(goal.symbols, 2) if a.is_integer == b.is_integer]
     for move, gap in (*flips, *swaps):
@@ -85,7 +85,7 @@ def by_remainders(goal: Goal) -> Iterator[Plan]:
 
 
 def by_pieces(goal: Goal) -> Iterator[Plan]:
-    """Each piece of an abs, relu, step or delta under its condition; a - |u| is the lesser of a - u and a + u."""
+    """Each piece under its condition; a - |u| is the lesser of a - u and a + u."""
     pieces = outer_atoms(goal.expr, sp.Abs, Relu, Step, Delta)
     for piece in reversed(pieces):
         rest, *weights = powers_of(goal.expr, piece)

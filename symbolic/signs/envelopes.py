@@ -43,8 +43,8 @@ def _logarithm(u: Expr) -> Iterator[Envelope]:
 
 def _error_function(u: Expr) -> Iterator[Envelope]:
     for side in (1, -1):
-        ends = side * (1 - sp.exp(-(u**2))), 2 * u / sp.sqrt(sp.pi)
-        yield Envelope(*ends[::side], "1 - exp(-u²) <= erf(u) <= 2u / sqrt(π) for u >= 0", (side * u,))
+        lower, upper = (side * (1 - sp.exp(-(u**2))), 2 * u / sp.sqrt(sp.pi))[::side]
+        yield Envelope(lower, upper, "1 - exp(-u²) <= erf(u) <= 2u / sqrt(π) for u >= 0", (side * u,))
 
 
 def _hermite(n: Expr, u: Expr) -> Iterator[Envelope]:

@@ -22,7 +22,7 @@ MAX_CONSEQUENCES = 30
 
 
 class Facts:
-    """`stated` has the signs of products of irreducible factors. `bounds` are in terms of outer generators."""
+    """`stated` has the signs of products of irreducible factors. `bounds` use outer generators."""
 
     def __init__(self, oracle: Oracle) -> None:
         self.oracle = oracle

@@ -13,7 +13,7 @@ from symbolic.algebra.fractions import expanded, factor_list, factored
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Symbol, depends
-from symbolic.core.stops import Divergent, Stuck
+from symbolic.core.stops import ANY, Divergent, Stuck
 from symbolic.limits.limit import eventual_sign, limit
 from symbolic.signs.boxes import PRECISION, on_interval
 from symbolic.signs.enclosure import constant_sign, enclose, sign_at, sign_of_ball
@@ -97,7 +97,7 @@ class End:
         sign = self._sign(constant)
         for factor, power in factors:
             level = max(level, self._smooth_from(factor))
-            known = signs(factor, context) if not factor.is_Add else ()
+            known = signs(factor, context) if not factor.is_Add else ANY
             found = Germ(min(known), level) if len(known) == 1 else self._irreducible(factor, level)
             sign, level = sign * found.sign ** abs(power), max(level, found.level)
         return Germ(sign, level)
@@ -179,7 +179,7 @@ class End:
         raise Stuck("the roots of a polynomial are too large")
 
     def _by_slope(self, f: Expr, level: int) -> Germ:
-        """A monotone function has the sign of its limit from some point on, and else that of its slope tells."""
+        """A monotone function takes on the sign of its limit; if that is 0, the slope tells."""
         divisor = sp.S.One if self._is_regular(f) else simplifying_divisor(f, self.x)
         scale = self.germ(divisor)
         if not scale.sign:
@@ -214,7 +214,7 @@ class End:
             return divergence.direction
 
     def _by_envelopes(self, f: Expr, level: int) -> Germ | None:
-        """Waves lie between -1 and 1, and log Γ and its derivatives between partial sums of Stirling's series."""
+        """Waves lie between -1 and 1, and log Γ and its kin between partial sums of Stirling's series."""
         kinds = sp.sin | sp.cos | sp.loggamma | sp.polygamma
         atoms = [
             part for part in functions_of(f, self.x) if isinstance(part, kinds) and self._grows(part.args[-1])

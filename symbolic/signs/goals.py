@@ -91,7 +91,7 @@ def first_region(symbols: Iterable[Symbol], facts: Iterable[Condition], budget: 
 
 
 def region(context: Context, symbols: Iterable[Symbol], facts: Iterable[Condition]) -> Context:
-    """The context of these symbols, outermost first. Equal regions are one object, and share what is found out."""
+    """The context of these symbols, outermost first. Equal regions are one object, with one memo."""
     regions = context.memo["workspace"].regions
     telling = (fact for fact in facts if not fact.expr.is_Rational or sign_of(fact.expr) not in fact.signs)
     key = tuple(symbols), tuple(dict.fromkeys(telling))

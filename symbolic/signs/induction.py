@@ -29,7 +29,10 @@ MAX_STRIDE = 6
 
 
 def by_steps(line: Line, form: Form) -> Iterator[Plan]:
-    """f >= 0 if f(x) >= f(x + p) and f tends to a limit >= 0; or if f(x + p) >= c f(x), c > 0, and it starts so."""
+    """f >= 0 if f(x) >= f(x + p) and f tends to a limit >= 0.
+
+    Along integers, also if the first p values are so, and f(x + p) >= c f(x) with c >= 0.
+    """
     goal, x, f = line.goal, line.symbol, form.f
     scale = goal.about(form.divisor, True)
     gammas = [
@@ -69,7 +72,7 @@ def _growths(f: Expr, x: Symbol, stride: int, context: Context) -> Iterator[Expr
 
 
 def _advanced(f: Expr, x: Symbol, stride: int, context: Context) -> Expr:
-    """f(x + stride) in the atoms of f. Raises unless f is defined for all x of the context, if it is for one."""
+    """f(x + stride). Raises unless f is defined for all x of the context, if it is for one."""
     require_value(f, context)
     move, values = {x: x + stride}, {}
     for part in unchecked_parts(f):
@@ -85,7 +88,7 @@ def _advanced(f: Expr, x: Symbol, stride: int, context: Context) -> Expr:
 
 
 def _extended(binder: Expr, x: Symbol, stride: int, context: Context) -> Expr:
-    """A sum or product gains the terms that its upper bound passes, and loses those that its lower bound does."""
+    """A sum or product gains terms at its upper bound, and loses terms at its lower one."""
     body, index, lower, upper = binder.opened()
     if depends(body, x) or unchecked_parts(body):
         raise Stuck("no rule takes a step in this", binder)
@@ -108,7 +111,7 @@ def _extended(binder: Expr, x: Symbol, stride: int, context: Context) -> Expr:
 
 
 def by_invariant(goal: Goal) -> Iterator[Plan]:
-    """What holds of the start of an iteration, and passes from each value to its image, holds of all values."""
+    """What holds of the start, and passes from each value to its image, holds of all iterates."""
     for iteration in outer_atoms(goal.expr, Iteration)[:1]:
         image, u, count, start = iteration.opened("u")
         shape = goal.expr.xreplace({iteration: u})

@@ -49,7 +49,7 @@ _LAST_RULES = (factors.by_squaring, envelopes.by_envelopes, cases.by_values)
 
 
 def prove_sign(condition: Condition, context: Context) -> None:
-    """Shows that the expression has one of the signs wherever it is defined in the context, or raises Stuck."""
+    """Shows that the condition holds wherever it is defined in the context, or raises Stuck."""
     expr, wanted = condition.expr, condition.signs
     if knows(expr, wanted, context) or (wanted >= ZERO and normal(expr, context) == 0):
         return

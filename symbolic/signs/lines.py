@@ -13,7 +13,7 @@ import sympy as sp
 
 from symbolic.algebra.fractions import factored
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, Summation, Symbol, depends
+from symbolic.core.heads import Expr, Inert, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, Condition, Divergent, SignSplit, Stop, Stuck
 from symbolic.limits.limit import limit
 from symbolic.signs.goals import Goal, fresh, narrowed, region, relation, size, spend
@@ -96,9 +96,7 @@ def _tightest(ends: list[Bound], side: int, context: Context) -> list[Bound]:
 def forms(goal: Goal, symbol: Symbol) -> list[Form]:
     """As it arose, tidy, and divided so that a derivative or a difference is simpler."""
     found = (
-        []
-        if goal.expr.has(Summation)
-        else [Form(each) for each in (goal.written, goal.expr) if each is not None]
+        [] if goal.expr.has(Inert) else [Form(each) for each in (goal.written, goal.expr) if each is not None]
     )
     divisor = factored(simplifying_divisor(goal.expr, symbol)).as_independent(symbol, as_Add=False)[1]
     if not depends(divisor, symbol):
@@ -111,7 +109,7 @@ def forms(goal: Goal, symbol: Symbol) -> list[Form]:
 
 
 def limit_goals(goal: Goal, symbol: Symbol, target: Expr, splits: int = MAX_SPLITS) -> list[Goal]:
-    """That the limit of the goal's expression has its sign, in each case of the other symbols that it needs."""
+    """That the limit has the goal's sign, in each case of the other symbols that it needs."""
     context = goal.context
     if contradictory(context):
         return []

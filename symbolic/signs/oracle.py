@@ -1,4 +1,4 @@
-"""The possible signs of an expression in one context, from its shape, its factors and its generators' bounds."""
+"""The possible signs of an expression, from its shape, its factors and its generators' bounds."""
 
 from __future__ import annotations
 
@@ -153,7 +153,7 @@ class Oracle:
             yield from self._by_outer_generators(polynomial, generator)
 
     def _by_outer_generators(self, polynomial: Expr, innermost: Expr) -> Iterator[Signs]:
-        """Another order of elimination may use a strict bound that the first one lost: 1 - r t for |r| < 1."""
+        """Another order of elimination may keep a strict bound: 1 - r t for |r| < 1."""
         others = [part for part in opaque_parts(polynomial) if part.free_symbols and part != innermost]
         if self._depth <= 3 and len(opaque_parts(polynomial)) <= 3:
             for other in sorted(others, key=self._order):
@@ -162,7 +162,7 @@ class Oracle:
                     yield from self._eliminated(coefficients, bounds)
 
     def _eliminated(self, coefficients: tuple[Expr, ...], bounds: Bounds) -> Iterator[Signs]:
-        """The polynomial is a combination of its shifted, or Bernstein, coefficients with positive weights."""
+        """The polynomial is a positive combination of its shifted, or Bernstein, coefficients."""
         for side, direction in zip(bounds, (1, -1), strict=True):
             for start, strict in side:
                 terms = shifted(coefficients, start, direction)
@@ -188,7 +188,7 @@ class Oracle:
             yield product_signs([lead, sum_signs([NONNEGATIVE, rest])])
 
     def _between_rational_polynomials(self, polynomial: Expr, generator: Expr) -> Signs:
-        """Where the generator is not negative, rounding each coefficient down, or up, bounds the polynomial."""
+        """Where the generator is not negative, rounding the coefficients bounds the polynomial."""
         ranges = [rational_bounds(each) for each in powers_of(polynomial, generator)]
         if not all(ranges) or not self.knows(generator, NONNEGATIVE):
             return ANY
@@ -279,7 +279,7 @@ class Oracle:
         return Bound(bound.expr, bound.strict or 0 not in self.facts.recall(generator - bound.expr))
 
     def ends(self, expr: Expr) -> Bounds:
-        """Some bounds of any expression: its generator's if it is linear in one, and the nearest of -1, 0 and 1."""
+        """Some bounds: its generator's if it is linear in one, and the nearest of -1, 0 and 1."""
         lowers: list[Bound] = []
         uppers: list[Bound] = []
         offset, term = expr.as_independent(*expr.free_symbols, as_Add=True)

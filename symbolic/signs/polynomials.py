@@ -53,7 +53,7 @@ def opaque_parts(expr: Expr) -> frozenset[Expr]:
 
 @lru_cache(maxsize=8192)
 def powers_of(polynomial: Expr, generator: Expr) -> tuple[Expr, ...]:
-    """The coefficients of an expanded polynomial. Other generators stay whole, even if they contain this one."""
+    """The coefficients of an expanded polynomial. Generators that contain this one stay whole."""
     found: dict[int, list[Expr]] = {}
     for term in sp.Add.make_args(polynomial):
         degree, rest = 0, []
@@ -95,7 +95,7 @@ def bernstein(coefficients: tuple[Expr, ...], lower: Expr, upper: Expr) -> tuple
 
 @lru_cache(maxsize=4096)
 def whole_part(polynomial: Expr) -> tuple[Expr, Expr, Expr] | None:
-    """(scale, whole, offset): the polynomial is scale * (whole + offset), with scale > 0 and whole an integer."""
+    """(scale, whole, offset): it is scale * (whole + offset), with scale > 0 and whole an integer."""
     offset, rest = polynomial.as_coeff_Add()
     if rest == 0 or not all(part.is_integer for part in opaque_parts(rest)):
         return None
@@ -105,7 +105,7 @@ def whole_part(polynomial: Expr) -> tuple[Expr, Expr, Expr] | None:
 
 @lru_cache(maxsize=4096)
 def univariate_signs(polynomial: Expr, generator: Expr, lower: Expr, upper: Expr, whole: bool) -> Signs:
-    """All the signs on the closed range, or on its integers, from isolated roots. The coefficients are rational."""
+    """All the signs on the closed range, or on its integers, for rational coefficients."""
     poly = flint.fmpq_poly([flint.fmpq(each.p, each.q) for each in powers_of(polynomial, generator)])
     roots = _real_roots(poly)
     ends = [end for end in (lower, upper) if end.is_finite]

@@ -170,7 +170,7 @@ def atom_bounds(atom: Expr, oracle: Oracle) -> Bounds:
 
 
 def _zonal_bounds(oracle: Oracle, k: Expr, d: Expr, t: Expr) -> Bounds:
-    """On [-1, 1] it is a mean of Re (t + i s sqrt(1 - t²))^k over s in [-1, 1] (Laplace), with |s| < 1 if d > 2."""
+    """It is a mean of Re (t + i s sqrt(1 - t²))^k over s in [-1, 1] (Laplace), with |s| < 1 if d > 2."""
     if not (oracle.knows(1 - t**2, NONNEGATIVE) and oracle.knows(d - 2, NONNEGATIVE)):
         return [Bound(_ONE, False)] * (
             oracle.knows(t - 1, NONNEGATIVE) and oracle.knows(d - 2, NONNEGATIVE)

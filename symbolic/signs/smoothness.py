@@ -82,7 +82,7 @@ def slope(expr: Expr, x: Symbol) -> Expr:
 
 
 def require_value(expr: Expr, context: Context) -> Expr:
-    """Raises unless it has a value throughout the context, as far as that does not rest on binders and families."""
+    """Raises unless it has a value throughout the context, binders and families apart."""
     for part in outer_atoms(expr, sp.loggamma, sp.polygamma):
         require(part.args[-1], POSITIVE, context, "gamma's argument is not positive")
     return require_defined(expr, context)

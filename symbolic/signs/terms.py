@@ -18,7 +18,7 @@ _PRIMITIVES = (sp.log, sp.atan, sp.asin, sp.acos, sp.erf, sp.erfc, sp.loggamma, 
 
 
 def grouped(polynomial: Expr, chosen: Callable[[Expr], bool]) -> dict[Expr, Expr]:
-    """An expanded polynomial as the sum of coefficient * monomial, over monomials in the chosen generators."""
+    """An expanded polynomial as the sum of coefficient * monomial in the chosen generators."""
     groups: dict[Expr, list[Expr]] = {}
     for term in sp.Add.make_args(polynomial):
         factors = sp.Mul.make_args(term)
@@ -36,7 +36,7 @@ def functions_of(expr: Expr, *symbols: Symbol) -> list[Expr]:
 
 
 def simplifying_divisor(polynomial: Expr, x: Symbol) -> Expr:
-    """A divisor after which differentiation removes a term: a logarithm's factor, or an exponential's cofactor."""
+    """A divisor after which differentiation removes a term: a logarithm's factor, or a whole term."""
     functions = functions_of(polynomial, x)
     outermost = [
         part for part in functions if not any(other != part and other.has(part) for other in functions)

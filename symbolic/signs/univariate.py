@@ -85,7 +85,8 @@ class _Line:
         upper = self.upper if self.upper.is_finite else self._safe_from(self.upper, -1, self.lower)
         if not (lower.is_Integer and upper.is_Integer):
             raise Stuck("the range of an integer is not known", self.symbol)
-        pending, ties = [(int(lower), int(upper))], []
+        pending = [(int(lower), int(upper))]
+        ties: list[Expr] = []
         while pending:
             first, last = pending.pop()
             if first > last or self._holds_on(arb(first).union(arb(last))):
