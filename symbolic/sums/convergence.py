@@ -217,7 +217,8 @@ def _oscillation(term: Expr, span: Span) -> tuple[Expr, Expr]:
             wave, size = wave * (-1) ** exponent, size * (-base) ** exponent
         else:
             size *= factor
-    return wave, size
+    sign, wave = wave.as_independent(span.symbol, as_Add=False)
+    return wave, sign * size
 
 
 def _irregular(size: Expr, span: Span) -> bool:

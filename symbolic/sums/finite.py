@@ -11,7 +11,7 @@ from symbolic.algebra.fractions import factored
 from symbolic.algebra.integers import residue_split
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, Floor, Multiplication, depends, outer_atoms
+from symbolic.core.heads import Expr, Floor, Multiplication, RGamma, depends, outer_atoms
 from symbolic.core.stops import NONZERO, POSITIVE, Stuck
 from symbolic.signs.queries import knows
 from symbolic.sums import abel, canonical, products, recurrences, zeta
@@ -45,6 +45,10 @@ def _product_sum(term: Expr, span: Span) -> Expr:
 def telescoped(term: Expr, span: Span) -> Expr | None:
     """If G(n + 1) - G(n) is the term, and G has no pole in the range, the sum is the change of G."""
     n = span.symbol
+    gammas = (atom for atom in term.atoms(sp.gamma, RGamma) if depends(atom, n))
+    if kernel_factors(term, n) and any(depends(atom, *span.upper.free_symbols) for atom in gammas):
+        # An expansion in polynomials hardly ever telescopes, and the search is long.
+        return None
     found = certificate(term, span.between(span.lower, span.upper - 1))
     if found is None:
         return None

@@ -13,7 +13,7 @@ import pytest
         ("sum(binomial(a,l)*r^l, l, 0, oo) == (1+r)^a", "1+r -> 1-r"),
         ("sum(binomial(l,k)*r^l, l, 0, oo) == r^k/(1-r)^(k+1)", "k+1 -> k"),
         ("sum(a^l/gamma(l/2+1), l, 0, oo) == exp(a^2)*erfc(-a)", "-a -> a"),
-        ("r*diff(sum(r^l/l^2, l, 1, oo), r) == -log(1-r)", "1-r -> 1+r"),
+        ("r*diff(sum(r^l/l^2, l, 1, oo), r) == -log(1-r)", "1-r -> 1+r", "r > 0"),
         ("sum(t^l/l^2, l, 1, oo) + sum((-t)^l/l^2, l, 1, oo) == sum(t^(2l)/l^2, l, 1, oo)/2", "/2 -> /4"),
         ("sum(1/binomial(2l,l), l, 0, oo) == 4/3 + 2*pi/(9*sqrt(3))", "4/3 -> 1/3"),
     ],
