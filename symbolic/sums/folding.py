@@ -153,10 +153,13 @@ class Fold:
             # The body asks again if it needs a finer modulus.
             return self._by_residues(body, span, min(sp.primefactors(split.modulus)), cuts + 1)
         assert isinstance(split, SignSplit)
-        name = span.symbol.name
-        return self.join(
-            *(self.over(body, name, *piece, span.outer, cuts + 1) for piece in _pieces(split, span))
-        )
+        name, pieces = span.symbol.name, _pieces(split, span)
+        try:
+            return self.join(*(self.over(body, name, *piece, span.outer, cuts + 1) for piece in pieces))
+        except Divergent as stop:
+            if self.join is sp.Mul:
+                raise Stuck("the first factors of a divergent product may be 0 or negative") from stop
+            raise
 
     def _by_residues(self, body: Body, span: Span, modulus: int, cuts: int) -> Expr:
         if span.endless:
