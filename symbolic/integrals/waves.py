@@ -37,6 +37,7 @@ def single_waves(term: Term, span: Span) -> Expr:
 
 
 def product_to_sum(term: Term, span: Span) -> Expr:
+    """2 cos a cos b = cos(a + b) + cos(a - b)."""
     if term.powers or sum(bool(linear_wave(function, span)) for function in term.functions) < 2:
         return None
     return span.integral(single_waves(term, span))
@@ -67,6 +68,7 @@ def damped_wave(term: Term, span: Span) -> Expr:
 
 
 def wave_transform(term: Term, span: Span) -> Expr:
+    """A power times waves, perhaps damped, over a half line."""
     waves = term.functions
     return continued_transform([term], span) if waves and all(linear_wave(w, span) for w in waves) else None
 

@@ -1,6 +1,8 @@
 """Integrates with the parameters left symbolic, follows the cases to one point, and evaluates with mpmath."""
 
+import functools
 import itertools
+import math
 from dataclasses import replace
 
 import mpmath
@@ -65,7 +67,7 @@ def compiled(expr, variable=None):
         value = number(expr)
         return lambda _: value
     if isinstance(expr, heads.Integration):
-        return lambda _: quadrature(*expr.opened())
+        return lambda _: quadrature(*expr.opened())(lambda _: 1)
     if expr.is_Symbol:
         return lambda _: None
     if expr.is_Atom:
@@ -80,7 +82,7 @@ def number(expr):
 
 
 def quadrature(expr, variable, lower, upper):
-    """Cut at 0, and where bisection finds a kink."""
+    """Cut at 0, and where bisection finds a kink. The result integrates the expression times a factor."""
     lower, upper = number(sp.S(lower)), number(sp.S(upper))
     least, most = sorted((lower, upper))
     cuts = {least, most, *[mp.zero] * (least < 0 < most)}
@@ -89,12 +91,13 @@ def quadrature(expr, variable, lower, upper):
         side = compiled(kink if kink.func is heads.Floor else heads.Step(*kink.args), variable)
         for left, right in itertools.pairwise(grid):
             if side(left) != side(right):
-                for _ in range(62):
+                for _ in range(40):
                     middle = (left + right) / 2
                     left, right = (middle, right) if side(middle) == side(left) else (left, middle)
                 cuts.add(left)
     function = compiled(expr, variable)
 
+    @functools.cache
     def finite(t):
         try:
             value = function(t)
@@ -102,7 +105,8 @@ def quadrature(expr, variable, lower, upper):
             return 0
         return mp.re(value) if mp.isfinite(value) else 0
 
-    return mp.sign(upper - lower) * mp.quad(finite, sorted(cuts), maxdegree=5)
+    sign, degree = mp.sign(upper - lower), 5 if mp.isinf(most - least) else 4
+    return lambda factor: sign * mp.quad(lambda t: finite(t) * factor(t), sorted(cuts), maxdegree=degree)
 
 
 def context_of(symbols):
@@ -152,9 +156,10 @@ def agrees():
             value, own = in_case_of(point, expr, lower, upper)
             assert not (closed and value.has(heads.Integration)), (point, value)
             integrand, *ends = sp.Tuple(expr, lower, upper).xreplace(point)
-            found, expected = number(value.xreplace(own)), quadrature(integrand, X, *ends)
+            times = quadrature(integrand, X, *ends)
+            found, expected = number(value.xreplace(own)), times(lambda _: 1)
             assert abs(found - expected) <= 2e-6 * (1 + abs(expected)), (point, value)
-            seen = seen or abs(found - quadrature(integrand * sp.exp(sp.atan(X) / 50), X, *ends)) > 1e-5
+            seen = seen or abs(found - times(lambda t: math.exp(math.atan(t) / 50))) > 1e-5
         assert seen
 
     return check

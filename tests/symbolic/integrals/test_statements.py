@@ -2,6 +2,8 @@
 
 import pytest
 
+from symbolic.proof.prover import prove
+
 WEIGHT = "(1 - c^2)^((d - 3) / 2)"
 
 # Each statement has a gap, then what makes it true and what makes it false.
@@ -48,9 +50,12 @@ STATEMENTS = [
 
 
 @pytest.mark.parametrize(("statement", "right", "wrong"), STATEMENTS)
-def test_statement_is_proved_and_its_near_miss_is_not(statement, right, wrong, exact):
-    assert exact(statement.format(right)).outcome == "holds"
-    assert exact(statement.format(wrong)).outcome != "holds"
+def test_statement_is_proved_and_its_near_miss_is_not(statement, right, wrong, scope_of):
+    def proved(text):
+        return prove(scope_of().proposition(text, ())).obstacle is None
+
+    assert proved(statement.format(right))
+    assert not proved(statement.format(wrong))
 
 
 @pytest.mark.parametrize(
