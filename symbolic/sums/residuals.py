@@ -13,7 +13,7 @@ from symbolic.algebra.fractions import coefficients, factor_list, factored, gene
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Multiplication, Summation, Symbol, depends
-from symbolic.core.stops import NONNEGATIVE, NONZERO, Stop, Stuck
+from symbolic.core.stops import NONNEGATIVE, NONZERO, Stuck
 from symbolic.polynomials.definitions import HEADS, Member
 from symbolic.polynomials.linearisation import combination
 from symbolic.signs.queries import contradictory, knows
@@ -38,22 +38,6 @@ def vanishes(residual: Expr, context: Context, depth: int = MAX_DEPTH) -> bool:
                     rule(factor, context, depth - 1)
                     return True
     return False
-
-
-def as_tails(expr: Expr, context: Context) -> Expr:
-    """Writes each partial sum as its series less the tail, where that converges throughout the context."""
-    values = {}
-    for atom in _binders(expr):
-        term, n, lower, upper = atom.opened("n")
-        whole = Span(n, lower, sp.oo, context)
-        if isinstance(atom, Summation) and upper != sp.oo and knows(upper - lower + 1, NONNEGATIVE, context):
-            with suppress(Stop), context.attempt():
-                require_extension(term, whole.inner, n)
-                value = summate(term, n, lower, sp.oo, context) - whole.between(upper + 1, sp.oo).summation(
-                    term
-                )
-                values[atom] = context.record("A partial sum is its series less the tail", atom, value)
-    return expr.xreplace(values)
 
 
 def _binders(expr: Expr) -> list[Expr]:
