@@ -76,14 +76,14 @@ def _classical(uppers: tuple[Expr, ...], lowers: tuple[Expr, ...]) -> Iterator[C
     """The series that may be related to one with these parameters, no two of them to each other."""
     yield from _FIXED
     for a in _representatives(uppers, _ONE):
-        yield Classical("(1 - z)^-a", (a,), (_ONE,), _ONE, order=-a)
+        yield Classical("a binomial power", (a,), (_ONE,), _ONE, order=-a)
     for a in _representatives(uppers, _HALF):
         if (2 * a).is_Integer:
             continue
         left, right = (1 + U) ** (-2 * a), (1 - U) ** (-2 * a)
-        yield Classical("(1 - z)^-a", (a, a + _HALF), (_HALF, _ONE), (left + right) / 2)
+        yield Classical("a binomial power", (a, a + _HALF), (_HALF, _ONE), (left + right) / 2)
         odd = (right * (1 - U) - left * (1 + U)) / (2 * U * (2 * a - 1))
-        yield Classical("(1 - z)^-a", (a, a + _HALF), (3 * _HALF, _ONE), odd)
+        yield Classical("a binomial power", (a, a + _HALF), (3 * _HALF, _ONE), odd)
         for c in _representatives(tuple(lower for lower in lowers if (lower - 2 * a).is_Integer), _ONE):
             power, catalan = (c - 1) / 2, (2 / (1 + sp.sqrt(1 - W))) ** (c - 1)
             name = "a power of Catalan's function"
