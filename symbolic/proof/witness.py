@@ -138,8 +138,8 @@ def _link_failure(proposition: Proposition, number: int, point: Point, setting: 
     try:
         left, right = sides(link, setting)
     except Infinite as infinite:
-        if signs(gap(infinite.left, infinite.right), context) & wanted:
-            raise
+        if infinite.left == infinite.right and wanted & ZERO:
+            raise  # Whether two infinite limits are equal is left open.
         return Failure(
             "divergent", point, number, _text(infinite.left, context), _text(infinite.right, context)
         )
