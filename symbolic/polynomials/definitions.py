@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbolic.algebra.fractions import coefficients, factor_list
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, Floor, Gegenbauer, Hermite, Rising, Symbol, Zonal
+from symbolic.core.heads import Expr, Floor, Gegenbauer, Hermite, Rising, Zonal
 from symbolic.core.stops import NONZERO
 from symbolic.signs.queries import require
 
@@ -122,24 +122,3 @@ def written_out(family: Family, degree: int, parameter: Expr) -> Expr:
     term = (family.coefficient * family.variable**family.power).xreplace(values)
     total = sp.Add(*(term.xreplace({J: sp.Integer(j)}) for j in range(family.last.xreplace(values) + 1)))
     return sp.Add(*(factor * T**power for power, factor in enumerate(coefficients(total, T) or ())))
-
-
-def explicit(atom: Expr, index: Symbol) -> tuple[Expr, Expr]:
-    """The term and the last index of a finite sum, from 0, that equals the member.
-
-    For a zonal polynomial this is the quadratic transformation of its definition, whose terms do not
-    cancel to leading order as the dimension grows.
-    """
-    member = Member.of(atom)
-    family = member.family
-    if family is ZONAL:
-        term = HERMITE.coefficient * ((1 - T**2) / 2) ** J * T ** (N - 2 * J) / Rising((P - 1) / 2, J)
-    else:
-        term = family.coefficient * family.variable**family.power
-    term = term.replace(lambda part: isinstance(part, Rising) and part.args[0] != P, _as_gammas)
-    return member.put(term.xreplace({J: index})), Floor(member.degree / 2)
-
-
-def _as_gammas(rising: Expr) -> Expr:
-    start, count = rising.args
-    return sp.gamma(start + count) / sp.gamma(start)

@@ -8,10 +8,9 @@ from symbolic.core.context import Context
 from symbolic.core.heads import Gegenbauer, Hermite, Rising, Zonal
 from symbolic.core.stops import SignSplit
 from symbolic.polynomials import families
-from symbolic.polynomials.definitions import explicit
 from symbolic.polynomials.linearisation import linearise
 
-k, d, j = sp.symbols("k d j", integer=True)
+k, d = sp.symbols("k d", integer=True)
 alpha, t = sp.symbols("alpha t", real=True)
 MEMBERS = [Zonal(k, d, t), Gegenbauer(k, alpha, t), Hermite(k, t)]
 PARAMETERS = [{d: sp.S(2), alpha: sp.S(1) / 3}, {d: sp.S(5), alpha: sp.S(2)}]
@@ -42,14 +41,6 @@ def test_literal_degrees_are_written_out(member):
         written = families.polynomial(member.xreplace({k: values[k]}), context_from(0))
         assert not written.has(member.func)
         assert reference(written - member, values) == 0
-
-
-@pytest.mark.parametrize("member", MEMBERS, ids=str)
-def test_explicit_sum(member):
-    term, last = explicit(member, j)
-    assert_equal_from(
-        0, member, lambda at: sum(term.xreplace({j: sp.S(n)}) for n in range(last.xreplace(at) + 1))
-    )
 
 
 @pytest.mark.parametrize("member", MEMBERS, ids=str)
