@@ -5,6 +5,7 @@ A statement may be true, false or undefined. `to_text` gives its text, and SCOPE
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from random import Random
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
@@ -75,7 +76,7 @@ def seeded(examples):
 class _Place:
     """What may stand at a place in a tree. Under a derivative nothing may jump, so `smooth` is set."""
 
-    draw: st.DrawFn
+    random: Random
     depth: int
     reals: tuple[str, ...] = ("t", "rho")
     integers: tuple[str, ...] = ("k", "d")
@@ -83,13 +84,13 @@ class _Place:
     smooth: bool = False
 
     def one_of(self, choices):
-        return self.draw(st.sampled_from(list(choices)))
+        return self.random.choice(list(choices))
 
     def below(self, **changes):
         return replace(self, depth=self.depth - 1, **changes)
 
     def small(self, least=0):
-        return number(self.draw(st.integers(least, 4)))
+        return number(self.random.randint(least, 4))
 
     def integer(self):
         name = Name(self.one_of(self.integers))
@@ -226,13 +227,13 @@ def _calculus(place):
 @st.composite
 def expressions(draw, depth=3):
     """Scalar expressions."""
-    return _Place(draw, depth).scalar()
+    return _Place(draw(st.randoms()), depth).scalar()
 
 
 @st.composite
-def statements(draw, depth=3):
-    """Relations, chains, vector equations and asymptotics."""
-    place = _Place(draw, depth)
+def statements(draw, depth=3, uniform=False):
+    """Relations, chains, vector equations and asymptotics. Uniform choices vary more, and do not shrink."""
+    place = _Place(draw(st.randoms(use_true_random=uniform)), depth)
     form = place.one_of(["relation", "chain", "vectors", "~", "O"])
     if form == "relation":
         return place.relation()

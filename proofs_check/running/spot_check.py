@@ -5,9 +5,10 @@ from itertools import chain, islice
 
 from numeric.precise.lane import judge_at
 from proofs_check.wording import counted, failure_text
-from symbolic.language.judgement import Failure, Judgement, Point, Proposition
+from symbolic.language.judgement import Failure, Judgement, Proposition
+from symbolic.language.point_text import point_text
 from symbolic.language.points import edge_points
-from symbolic.language.tree import Call, Node, Relation, Variable, number, quotient
+from symbolic.language.tree import INFINITY, Call, Negative, Node, Relation, Variable, number, quotient
 
 POINTS = 30
 # So near to 0 a series is within its range, and a wrong coefficient still shows in the lane's digits.
@@ -20,7 +21,9 @@ def spot_check(equation: Proposition, failure: Failure, series: Variable | None)
     for point in chain([failure.point], islice(edge_points(equation), POINTS)):
         found = judge_at(equation, point)
         if found.failure is not None:
-            note = _hole(equation, point) or (series and _beyond_range(equation, found.failure, series))
+            note = hole(equation, found.failure) or (
+                series and _beyond_range(equation, found.failure, series)
+            )
             if not note:
                 return found
             notes.append(note)
@@ -30,10 +33,19 @@ def spot_check(equation: Proposition, failure: Failure, series: Variable | None)
     return Judgement("holds", coverage=counted(held, "simple point"), notes=tuple(notes[:1]))
 
 
-def _hole(equation: Proposition, point: Point) -> str | None:
+def hole(equation: Proposition, failure: Failure) -> str | None:
+    """Why no result is owed at this point: the expression has no value, or is an infinite limit."""
     expression = equation.links[0].left
-    failure = judge_at(replace(equation, links=(Relation(expression, "==", expression),)), point).failure
-    return f"the expression is {failure_text(failure)}" if failure else None
+
+    def equals(other: Node) -> Judgement:
+        return judge_at(replace(equation, links=(Relation(expression, "==", other),)), failure.point)
+
+    if own := equals(expression).failure:
+        return f"the expression is {failure_text(own)}"
+    infinities = (INFINITY, Negative(INFINITY)) if failure.kind == "undefined" else ()
+    if any(equals(each).outcome == "holds" for each in infinities):
+        return f"the expression is infinite at {point_text(failure.point)}"
+    return None
 
 
 def _beyond_range(equation: Proposition, failure: Failure, series: Variable) -> str | None:

@@ -50,7 +50,7 @@ def extrapolated(ev: "Evaluator", approach: Approach, superior: bool, scale: flo
         size = magnitude(last) + (max(map(magnitude, values)) if _falls(values) else 0)
         return Estimate(widened(last, max(magnitude(last - each) for each in (values[-2], *beside))), size)
     if not may_vanish(early) and all(
-        each / early > 1.5 and last / each > 1.5 for each in (values[-2], *beside)
+        2 * each / early > 3 and 2 * last / each > 3 for each in (values[-2], *beside)
     ):
         return Estimate(sign_of(last) * arb.pos_inf(), magnitude(last))
     if superior:

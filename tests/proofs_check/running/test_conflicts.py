@@ -82,6 +82,14 @@ def test_a_hole_in_the_expression_is_no_conflict(answering):
     assert found.notes == ("the expression is undefined at k = 0",)
 
 
+@pytest.mark.parametrize(("result", "conflict"), [("cases(k == 0: 1)", False), ("1", True)])
+def test_an_infinite_limit_is_owed_no_case_and_equals_no_number(answering, result, conflict):
+    answering(":derive", lambda *_: Outcome(Scope(VARIABLES).expression(result), closed=True))
+    found = derive("limit(c^k, c, oo)", VARIABLES)
+    assert found.conflict == conflict
+    assert conflict or found.notes == ("the expression is infinite at k = 1",)
+
+
 def test_a_wrong_repair_is_never_suggested(answering):
     answering(":derive", lambda *_: Outcome(number(41), closed=True))
     assert check("sum(l, l, 1, k) == k^2 + 1", VARIABLES, lanes="exact,precise").hints == ()
