@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from proofs_check.api import check as check
     from proofs_check.api import derive as derive
     from proofs_check.api import verify as verify
-    from proofs_check.experiments.figures.making import figures as figures
-    from proofs_check.experiments.fisher import fisher as fisher
-    from proofs_check.experiments.risk import risk as risk
-    from proofs_check.experiments.spectrum import spectrum as spectrum
-    from proofs_check.experiments.tail import tail as tail
+    from proofs_check.experiments.figures.experiment import figures as figures
+    from proofs_check.experiments.fisher.experiment import fisher as fisher
+    from proofs_check.experiments.risk.experiment import risk as risk
+    from proofs_check.experiments.spectrum.experiment import spectrum as spectrum
+    from proofs_check.experiments.tail.experiment import tail as tail
     from proofs_check.reports.latex import latex as latex
     from proofs_check.results import Derivation as Derivation
     from proofs_check.results import Report as Report
@@ -26,11 +26,11 @@ _HOMES = {
     "derive": "proofs_check.api",
     "verify": "proofs_check.api",
     "latex": "proofs_check.reports.latex",
-    "figures": "proofs_check.experiments.figures.making",
-    "fisher": "proofs_check.experiments.fisher",
-    "risk": "proofs_check.experiments.risk",
-    "spectrum": "proofs_check.experiments.spectrum",
-    "tail": "proofs_check.experiments.tail",
+    "figures": "proofs_check.experiments.figures.experiment",
+    "fisher": "proofs_check.experiments.fisher.experiment",
+    "risk": "proofs_check.experiments.risk.experiment",
+    "spectrum": "proofs_check.experiments.spectrum.experiment",
+    "tail": "proofs_check.experiments.tail.experiment",
     "Derivation": "proofs_check.results",
     "Report": "proofs_check.results",
     "Result": "proofs_check.results",

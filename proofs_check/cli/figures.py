@@ -1,5 +1,3 @@
-"""`proofs-check figures`."""
-
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +5,7 @@ from typing import Annotated
 import typer
 
 from proofs_check.cli.output import Json, Seed, console, print_json, print_table, progress
+from proofs_check.defaults import SEED
 
 
 def figures(
@@ -27,11 +26,11 @@ def figures(
         list[int] | None, typer.Option(metavar="D", help="Only this panel; may be repeated.")
     ] = None,
     repeats: Annotated[int | None, typer.Option(metavar="N", help="Draws for each point of a curve.")] = None,
-    seed: Seed = 0,
+    seed: Seed = SEED,
     json: Json = False,
 ) -> None:
     """Draw Ghorbani's Figures 1 to 7. A stopped run resumes."""
-    from proofs_check.experiments.figures.making import figures as make
+    from proofs_check.experiments.figures.experiment import figures as make
 
     with progress("points") as update:
         result = make(

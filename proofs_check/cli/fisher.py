@@ -1,5 +1,3 @@
-"""`proofs-check fisher`."""
-
 from __future__ import annotations
 
 from dataclasses import asdict
@@ -9,20 +7,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from proofs_check.cli.output import Json, Seed, console, print_json, print_table
+from proofs_check.defaults import SEED
 
 if TYPE_CHECKING:
-    from proofs_check.experiments.fisher_network import Fisher
+    from proofs_check.experiments.fisher.result import Fisher
 
 
 def fisher(
     dim: Annotated[int, typer.Option(metavar="D", help="The dimension of the input.")],
     width: Annotated[int, typer.Option(metavar="M", help="The number of hidden units.")],
-    seed: Seed = 0,
+    seed: Seed = SEED,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the eigenvalues.")] = None,
     json: Json = False,
 ) -> None:
     """The Fisher matrix of a ReLU network against its predicted spectrum."""
-    from proofs_check.experiments.fisher import fisher as compute
+    from proofs_check.experiments.fisher.experiment import fisher as compute
 
     result = compute(dim, width, seed=seed, plot=plot)
     if not json:

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from proofs_check.cli.options import Jobs, Lanes, Only, Require, Sources, Timeout
-from proofs_check.cli.output import Seed, check_writable, progress, write_file
+from proofs_check.cli.output import Seed, progress
 from proofs_check.defaults import ALL_LANES, SEED, TIMEOUT
+from proofs_check.files import check_writable, write_text
 from symbolic.language.errors import InputError
 
 
@@ -44,7 +45,7 @@ def latex(
     if report.interrupted:
         print("Nothing was written.", file=sys.stderr)
     elif output:
-        write_file(output, document(report, fragment))
+        write_text(output, document(report, fragment))
     else:
         print(document(report, fragment), end="")
     print(wording.totals(report), file=sys.stderr)

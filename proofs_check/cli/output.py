@@ -7,12 +7,9 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-
-from symbolic.language.errors import InputError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -66,23 +63,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         out.print(line)
 
 
-def check_writable(path: Path) -> None:
-    """Refuse a bad path before the work, not after it."""
-    if path.is_dir():
-        raise InputError("is a folder", "Give the name of a file.").within(str(path))
-    if not path.parent.is_dir():
-        raise InputError(f"the folder {path.parent} does not exist", "Make it first.").within(str(path))
-
-
-def write_file(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}").within(str(path)) from None
-
-
 @contextmanager
-def progress(label: str, total: int | None = None) -> Iterator[Callable[[int, int], None]]:
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """A bar with the time left, or in a log a line now and then. It yields a function of done and total."""
     from rich import progress as bars
 
@@ -106,6 +88,6 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[int, in
         disable=not terminal.is_terminal,
         speed_estimate_period=math.inf,
     ) as bar:
-        bar.add_task(label, total=total)
+        bar.add_task(label, total=None)
         (task,) = bar.tasks
         yield update

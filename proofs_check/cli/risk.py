@@ -1,5 +1,3 @@
-"""`proofs-check risk`."""
-
 from __future__ import annotations
 
 from dataclasses import asdict
@@ -9,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from proofs_check.cli.output import Json, Seed, console, print_json, print_table, progress
+from proofs_check.defaults import SEED
 
 if TYPE_CHECKING:
-    from proofs_check.experiments.risk_result import Fit, Risk, Spread
+    from proofs_check.experiments.risk.result import Fit, Risk, Spread
 
 # A larger error in the entries of U may show in the digits printed.
 NOTABLE_SERIES_ERROR = 1e-7
@@ -31,7 +30,7 @@ def risk(
         typer.Option(metavar="L", help="The fit's penalty; may be repeated.  [default: 0]"),
     ] = None,
     repeats: Annotated[int, typer.Option(metavar="N", help="Draws of the weights and the samples.")] = 10,
-    seed: Seed = 0,
+    seed: Seed = SEED,
     level: Annotated[
         int | None,
         typer.Option(metavar="L", help="The theorems' ℓ.  [default: least ℓ ≥ 1 with N ≤ d^(ℓ+1)]"),
@@ -40,7 +39,7 @@ def risk(
     json: Json = False,
 ) -> None:
     """The exact risk of a random-feature or neural-tangent model."""
-    from proofs_check.experiments.risk import risk as compute
+    from proofs_check.experiments.risk.experiment import risk as compute
 
     with progress("draws") as update:
         result = compute(

@@ -1,5 +1,3 @@
-"""`proofs-check spectrum`."""
-
 from __future__ import annotations
 
 from pathlib import Path
@@ -11,7 +9,7 @@ from proofs_check.cli.output import Json, Status, console, print_json, print_tab
 from symbolic.language.errors import InputError
 
 if TYPE_CHECKING:
-    from proofs_check.experiments.spectrum_result import Spectrum
+    from proofs_check.experiments.spectrum.result import Spectrum
 
 LONGEST_COUNT = 15
 
@@ -36,7 +34,7 @@ def spectrum(
     json: Json = False,
 ) -> None:
     """The eigenvalues of the RF, NT or NTK kernel, with error bounds."""
-    from proofs_check.experiments.spectrum import spectrum as compute
+    from proofs_check.experiments.spectrum.experiment import spectrum as compute
 
     if csv + latex + json > 1:
         raise InputError("--csv, --latex and --json exclude each other", "Give one of them.")

@@ -1,5 +1,3 @@
-"""`proofs-check tail`."""
-
 from __future__ import annotations
 
 from pathlib import Path
@@ -10,7 +8,7 @@ import typer
 from proofs_check.cli.output import Json, Status, console, print_json, print_table
 
 if TYPE_CHECKING:
-    from proofs_check.experiments.tail import Tail
+    from proofs_check.experiments.tail.result import Tail
 
 TABLE_DIGITS = 12
 
@@ -26,7 +24,7 @@ def tail(
     json: Json = False,
 ) -> None:
     """Sum the series r of Takeuchi's Theorem 1, with proved bounds on its remainders."""
-    from proofs_check.experiments import tail as experiment
+    from proofs_check.experiments.tail import experiment
 
     result = experiment.tail(at, terms=terms or experiment.DEFAULT_TERMS, digits=digits, plot=plot)
     if json:

@@ -4,8 +4,9 @@ from typing import Annotated
 import typer
 
 from proofs_check.cli.options import Jobs, Lanes, Only, Require, Sources, Timeout
-from proofs_check.cli.output import Json, Seed, check_writable, print_json, progress, write_file
+from proofs_check.cli.output import Json, Seed, print_json, progress
 from proofs_check.defaults import ALL_LANES, SEED, TIMEOUT
+from proofs_check.files import check_writable, write_text
 
 
 def verify(
@@ -43,5 +44,5 @@ def verify(
     if html:
         from proofs_check.reports.html import page
 
-        write_file(html, page(report))
+        write_text(html, page(report))
     raise typer.Exit(status_of(report, report.interrupted))

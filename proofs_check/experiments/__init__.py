@@ -1,1 +1,1 @@
-"""The numerical commands, as functions."""
+"""The numerical commands, as functions. Each has a folder, and starts in its `experiment.py`."""

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from proofs_check.experiments.files import write_whole
+from proofs_check.files import check_writable, write_whole
 from symbolic.language.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,8 +25,7 @@ def picture_path(plot: str | os.PathLike[str] | None) -> Path | None:
         raise InputError(
             f"cannot tell a picture format from `{path}`", f"End it in one of {', '.join(FORMATS)}."
         )
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    check_writable(path)
     return path
 
 

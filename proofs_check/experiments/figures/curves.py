@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, fields, replace
 
 from proofs_check.experiments.figures.plans import Point
 from proofs_check.experiments.figures.store import Outcome
-from proofs_check.experiments.risk_result import Spread
+from proofs_check.experiments.risk.result import Spread
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from numeric.risk.draws import WeightLaw
 from numeric.risk.models import MODELS
-from proofs_check.experiments.risk_inputs import SHIFTED_RELU
+from proofs_check.experiments.risk.inputs import SHIFTED_RELU
 
 
 @dataclass(frozen=True)

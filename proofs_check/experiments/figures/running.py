@@ -12,7 +12,7 @@ from numeric.risk.draws import Draw, bytes_needed
 from numeric.risk.models import MODELS
 from proofs_check.experiments.figures.plans import Point
 from proofs_check.experiments.figures.store import Outcome, Store
-from proofs_check.experiments.risk_inputs import target_of, unit_of
+from proofs_check.experiments.risk.inputs import target_of, unit_of
 from symbolic.language.errors import InputError
 
 CONNECT_SECONDS = 10

@@ -10,7 +10,7 @@ from mpmath import mpf
 from numeric.spectrum.expansion import gegenbauer_expansion, kinks
 from numeric.spectrum.parts import parts_of
 from numeric.spectrum.quadrature import Quadrature
-from proofs_check.experiments.spectrum_library import formulas
+from proofs_check.experiments.spectrum.library import formulas
 from symbolic.language.scope import Scope
 
 

@@ -13,7 +13,7 @@ from numeric import arrays
 from numeric.risk import draws
 from proofs_check import InputError, figures, risk
 from proofs_check.cli import app
-from proofs_check.experiments.figures import making, plans, running
+from proofs_check.experiments.figures import experiment, plans, running
 from proofs_check.experiments.figures.plans import Point
 from proofs_check.experiments.figures.store import Store
 
@@ -29,8 +29,8 @@ def small_plans(monkeypatch):
 
 @pytest.fixture
 def no_pictures(monkeypatch):
-    monkeypatch.setattr(making, "draw_figure", lambda *arguments: None)
-    monkeypatch.setattr(making, "save", lambda *arguments: None)
+    monkeypatch.setattr(experiment, "draw_figure", lambda *arguments: None)
+    monkeypatch.setattr(experiment, "save", lambda *arguments: None)
 
 
 def test_each_figure_has_a_picture_and_a_table(tmp_path):

@@ -164,7 +164,7 @@ def test_the_command_prints_a_table_and_draws(tmp_path):
         ({"dim": 10, "width": 64}, "at least 65"),
         ({"dim": 1000, "width": 10**7}, r"needs [\d,.]+ GB"),
         ({"dim": 3, "width": 20, "plot": "j.txt"}, "picture format"),
-        ({"dim": 3, "width": 20, "plot": "missing/j.png"}, "no folder missing"),
+        ({"dim": 3, "width": 20, "plot": "missing/j.png"}, "folder missing does not exist"),
     ],
 )
 def test_bad_settings_are_refused(settings, message):

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from proofs_check import InputError, risk
 from proofs_check.cli import app
-from proofs_check.experiments.risk_inputs import target_of, unit_of
+from proofs_check.experiments.risk.inputs import target_of, unit_of
 
 
 @cache

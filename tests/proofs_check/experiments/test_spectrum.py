@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 from numeric.spectrum import kernels
 from proofs_check import InputError, spectrum
 from proofs_check.cli import app
-from proofs_check.experiments.spectrum_library import ACTIVATIONS
+from proofs_check.experiments.spectrum.library import ACTIVATIONS
 
 REFERENCE = csv.DictReader(Path(__file__).with_name("spectrum_reference.csv").read_text().splitlines())
 TABLES = {

@@ -6,7 +6,6 @@ from flint import arb
 from numeric.precise import evaluate
 from numeric.spectrum.any_dimension import Writer
 from proofs_check import InputError, spectrum, verify
-from proofs_check.experiments.spectrum_library import LIBRARY
 from symbolic.language.scope import Scope
 from symbolic.language.tree import Multiply, number
 
@@ -65,5 +64,5 @@ def test_a_wrong_formula_is_not_shown(monkeypatch):
 
 
 def test_the_library_of_closed_forms_passes_its_own_claims():
-    verdicts = {result.verdict for result in verify(LIBRARY, lanes="precise", jobs=1)}
+    verdicts = {result.verdict for result in verify("spectra", lanes="precise", jobs=1)}
     assert verdicts == {"supported"}

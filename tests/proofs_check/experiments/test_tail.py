@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from proofs_check import InputError, tail
 from proofs_check.cli import app
-from proofs_check.experiments import tail as experiment
+from proofs_check.experiments.tail import experiment
 from symbolic.language.tree import Add, number
 
 

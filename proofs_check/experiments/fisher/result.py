@@ -11,7 +11,7 @@ from numeric.arrays import FLOAT_BYTES, Floats, require_memory, row_blocks
 from numeric.fisher import limit
 from numeric.fisher.limit import Cluster, Eigenspace
 from numeric.fisher.matrix import FisherMatrix
-from proofs_check.experiments.settings import whole_number
+from proofs_check.experiments.arguments import whole_number
 from symbolic.language.errors import InputError
 
 

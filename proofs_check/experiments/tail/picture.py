@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from proofs_check.experiments.tail import Tail
+from proofs_check.experiments.tail.result import Tail
 
 
 def draw_tail(result: Tail) -> Figure:

@@ -1,26 +1,22 @@
-"""`spectrum`: the eigenvalues of a dot-product kernel, one for each degree of spherical harmonics."""
+"""The entry point of `spectrum`: chooses the solver, and rounds what it finds into a table."""
 
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable
-from itertools import islice
-from typing import get_args
 
 from flint import arb, ctx
 
 from numeric.decimals import bits_needed, rounded
 from numeric.spectrum.kernels import Eigenvalues, Inputs, Kernel, Solver
 from numeric.spectrum.sphere import multiplicity
+from proofs_check.experiments.arguments import whole_number
 from proofs_check.experiments.pictures import picture_path, save
-from proofs_check.experiments.settings import whole_number
-from proofs_check.experiments.spectrum_library import activation_tree, formulas, profile_tree
-from proofs_check.experiments.spectrum_result import Eigenvalue, Spectrum
+from proofs_check.experiments.spectrum.arguments import check_choices, read_degrees, read_dimension
+from proofs_check.experiments.spectrum.library import activation_tree, formulas, profile_tree
+from proofs_check.experiments.spectrum.result import Eigenvalue, Spectrum
 from symbolic.language.errors import InputError
 
-LARGEST_DIM = 10**9
-HIGHEST_DEGREE = 1000
 MOST_DIGITS = 1000
 DEEPEST = 100
 
@@ -42,12 +38,10 @@ def spectrum(
     An activation is a name or an expression in u, and a profile an expression in t. `dim="d"` asks for
     formulas. `degrees` may be text such as "0..10" or "0,2,10..12".
     """
-    _check_choices(activation, kernel, inputs, profile, depth)
-    size, wanted, picture = _dimension(dim), _degrees(degrees), picture_path(plot)
-    digits, layers = (
-        whole_number("digits", digits, 1, MOST_DIGITS),
-        whole_number("depth", 1 if depth is None else depth, 1, DEEPEST),
-    )
+    check_choices(activation, kernel, inputs, profile, depth)
+    size, wanted, picture = read_dimension(dim), read_degrees(degrees), picture_path(plot)
+    digits = whole_number("digits", digits, 1, MOST_DIGITS)
+    layers = whole_number("depth", 1 if depth is None else depth, 1, DEEPEST)
     activation = "relu" if activation is None else activation
     tree = activation_tree(activation) if profile is None else profile_tree(profile)
     title = f"Kernel {kernel} of {activation.strip()}, {inputs} inputs" + f", depth {layers}" * (layers > 1)
@@ -56,79 +50,23 @@ def spectrum(
     if size is None:
         if layers > 1 or picture:
             raise InputError(f"{'a plot' if picture else 'a deep kernel'} needs a number for dim")
-        from proofs_check.experiments.spectrum_symbolic import symbolic_spectrum
+        from proofs_check.experiments.spectrum.any_dimension import symbolic_spectrum
 
         return symbolic_spectrum(title, tree, kernel if profile is None else None, inputs, wanted)
 
     solver = Solver(size, wanted, bits_needed(digits), formulas())
     if profile is not None:
         found = solver.of_profile(tree)
+    elif layers == 1:
+        found = solver.of_activation(tree, kernel, inputs)
     else:
-        found = (
-            solver.of_activation(tree, kernel, inputs)
-            if layers == 1
-            else solver.of_deep_relu(layers, kernel, inputs)
-        )
+        found = solver.of_deep_relu(layers, kernel, inputs)
     result = _table(f"{title}, d = {size}", size, found, digits, positive=profile is None)
     if picture:
-        from proofs_check.experiments.spectrum_picture import draw_spectrum
+        from proofs_check.experiments.spectrum.picture import draw_spectrum
 
         save(draw_spectrum(result), picture)
     return result
-
-
-def _check_choices(
-    activation: str | None, kernel: str, inputs: str, profile: str | None, depth: int | None
-) -> None:
-    for name, value, choices in (("kernel", kernel, get_args(Kernel)), ("inputs", inputs, get_args(Inputs))):
-        if value not in choices:
-            raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-    for name, text in (("activation", activation), ("profile", profile)):
-        if not isinstance(text, str | None):
-            raise InputError(f"{name} must be text in the claim language, not {type(text).__name__}")
-    if profile is not None and (activation, kernel, inputs, depth) != (None, "rf", "sphere", None):
-        raise InputError(
-            "a profile is a whole kernel on the unit sphere",
-            "Give no activation, kernel, inputs or depth with it.",
-        )
-    if (
-        depth not in (None, 1)
-        and activation is not None
-        and activation_tree(activation) != activation_tree("relu")
-    ):
-        raise InputError(
-            "depth gives the deep kernels of relu alone", "Leave out the activation or the depth."
-        )
-
-
-def _dimension(dim: int | str) -> int | None:
-    if isinstance(dim, str):
-        if dim.strip() == "d":
-            return None
-        if not re.fullmatch(r"[+-]?\d{1,30}", digits := re.sub(r"[_,](?=\d{3})", "", dim.strip())):
-            raise InputError(f"dim must be an integer of at least 2, or the letter d, not {dim!r}")
-        dim = int(digits)
-    return whole_number("dim", dim, 2, LARGEST_DIM)
-
-
-def _degrees(degrees: int | str | Iterable[int]) -> list[int]:
-    if isinstance(degrees, str):
-        degrees = [k for text in degrees.split(",") for k in _degree_range(text.strip())]
-    values = list(islice(degrees, 10 * HIGHEST_DEGREE)) if isinstance(degrees, Iterable) else [degrees]
-    if not values:
-        raise InputError("the range of degrees is empty")
-    return sorted({whole_number("a degree", each, 0, HIGHEST_DEGREE) for each in values})
-
-
-def _degree_range(text: str) -> range:
-    if not (match := re.fullmatch(r"(-?\d{1,30})(?:\s*(?:\.\.\.?|…|-|–)\s*(-?\d{1,30}))?", text)):
-        raise InputError(f"cannot read the degrees `{text}`", "Write them like 4, 0..10 or 0,2,10..12.")
-    first, last = (
-        whole_number("a degree", int(each or match[1]), 0, HIGHEST_DEGREE) for each in match.groups()
-    )
-    if first > last:
-        raise InputError(f"the range of degrees {text} is empty", f"Write {last}..{first}.")
-    return range(first, last + 1)
 
 
 def _table(title: str, dim: int, found: Eigenvalues, digits: int, positive: bool) -> Spectrum:

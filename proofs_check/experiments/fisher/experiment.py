@@ -1,4 +1,4 @@
-"""`fisher`: the Fisher matrix of Takeuchi's network against the spectrum of its limiting kernel."""
+"""The entry point of `fisher`: checks the arguments, draws a network and compares its eigenpairs."""
 
 import os
 
@@ -7,17 +7,18 @@ import numpy as np
 from numeric.arrays import require_memory
 from numeric.fisher.limit import compare
 from numeric.fisher.matrix import FisherMatrix, bytes_needed
-from proofs_check.experiments.fisher_formulas import eigenspaces, kappa
-from proofs_check.experiments.fisher_network import Fisher
+from proofs_check.defaults import SEED
+from proofs_check.experiments.arguments import whole_number
+from proofs_check.experiments.fisher.formulas import eigenspaces, kappa
+from proofs_check.experiments.fisher.result import Fisher
 from proofs_check.experiments.pictures import picture_path, save
-from proofs_check.experiments.settings import whole_number
 from symbolic.language.errors import InputError
 
 LARGEST_DIM = 1000
 LARGEST_WIDTH = 10**9
 
 
-def fisher(dim: int, width: int, *, seed: int = 0, plot: str | os.PathLike[str] | None = None) -> Fisher:
+def fisher(dim: int, width: int, *, seed: int = SEED, plot: str | os.PathLike[str] | None = None) -> Fisher:
     """Draw W ~ N(0, 1/width) and find the dim (dim + 3) / 2 leading eigenpairs of J."""
     dim, width = whole_number("dim", dim, 2, LARGEST_DIM), whole_number("width", width, 1, LARGEST_WIDTH)
     seed, picture = whole_number("seed", seed, 0), picture_path(plot)
@@ -39,7 +40,7 @@ def fisher(dim: int, width: int, *, seed: int = 0, plot: str | os.PathLike[str] 
     clusters = tuple(map(compare, spaces, np.split(values, cuts), np.hsplit(vectors, cuts), predicted))
     result = Fisher(dim, width, seed, clusters, values, vectors, guess, matrix, spaces)
     if picture:
-        from proofs_check.experiments.fisher_picture import draw_fisher
+        from proofs_check.experiments.fisher.picture import draw_fisher
 
         save(draw_fisher(result), picture)
     return result

@@ -8,7 +8,7 @@ from numeric.risk.harmonics import Target, decompose
 from numeric.risk.units import LARGEST_MEAN_SQUARE, to_unit
 from numeric.risk.zonal import Unit
 from proofs_check.claims.sources import load_scope
-from proofs_check.experiments.spectrum_library import activation_tree
+from proofs_check.experiments.spectrum.library import activation_tree
 from symbolic.language.errors import InputError
 from symbolic.language.substitution import free_variables, substitute
 from symbolic.language.tree import Variable, number

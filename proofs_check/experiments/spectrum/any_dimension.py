@@ -11,8 +11,8 @@ from numeric.spectrum.any_dimension import Writer, least_dim
 from numeric.spectrum.closed import DIM
 from numeric.spectrum.kernels import Eigenvalues, Inputs, Kernel, Solver
 from proofs_check.defaults import SEED, TIMEOUT
-from proofs_check.experiments.spectrum_library import formulas
-from proofs_check.experiments.spectrum_result import Eigenvalue, Spectrum
+from proofs_check.experiments.spectrum.library import formulas
+from proofs_check.experiments.spectrum.result import Eigenvalue, Spectrum
 from proofs_check.running.deriving import TASKS
 from proofs_check.running.runner import Runner, settings
 from proofs_check.running.tasks import Outcome

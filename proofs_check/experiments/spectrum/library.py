@@ -2,7 +2,6 @@
 
 from dataclasses import fields, replace
 from functools import cache, lru_cache
-from pathlib import Path
 
 from numeric.spectrum.closed import Formula, Formulas
 from proofs_check.claims.model import ClaimFile
@@ -12,7 +11,6 @@ from symbolic.language.errors import InputError
 from symbolic.language.scope import Scope
 from symbolic.language.tree import Node
 
-LIBRARY = Path(__file__).parents[1] / "library" / "spectra.claims.toml"
 ACTIVATIONS = (
     *("relu", "step", "abs", "leaky_relu", "shifted_relu", "erf", "tanh"),
     *("sigmoid", "gelu", "silu", "softplus", "elu", "sin"),
@@ -21,7 +19,7 @@ ACTIVATIONS = (
 
 @cache
 def _library() -> ClaimFile:
-    return load_scope(LIBRARY)
+    return load_scope("spectra")
 
 
 @cache

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from proofs_check.experiments.fisher_network import Fisher
+from proofs_check.experiments.fisher.result import Fisher
 
 
 def draw_fisher(result: Fisher) -> Figure:

@@ -1,4 +1,4 @@
-"""`tail`: the series r of Takeuchi's Theorem 1, its remainders, and proved bounds on them."""
+"""The entry point of `tail`: reads the series from Takeuchi's claims, and sums it at one cosine."""
 
 from __future__ import annotations
 
@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from numeric.decimals import bits_needed, decimal_text, rounded, rounded_down, rounded_up
+from numeric.decimals import bits_needed, rounded, rounded_down, rounded_up
 from numeric.precise import NoValue, evaluate
 from numeric.tail.ratio import term_ratio
 from numeric.tail.summation import Series
 from proofs_check.claims.sources import load
+from proofs_check.experiments.arguments import listed, whole_number
 from proofs_check.experiments.pictures import picture_path, save
-from proofs_check.experiments.settings import listed, whole_number
+from proofs_check.experiments.tail.result import Rate, Remainder, Tail
 from symbolic.language.errors import InputError
 from symbolic.language.rational import exact
 from symbolic.language.scope import Scope
@@ -27,50 +27,6 @@ from symbolic.language.tree import ONE, Call, Node, Sum, Variable, difference, n
 DEFAULT_TERMS = (1, 10, 100, 1000, 10_000)
 MOST_TERMS = 10**8
 MOST_DIGITS = 3000
-
-
-@dataclass(frozen=True)
-class Remainder:
-    """What is left after `terms` terms. The bounds are rounded outwards."""
-
-    terms: int
-    remainder: Decimal
-    lower: Decimal
-    upper: Decimal
-
-
-@dataclass(frozen=True)
-class Rate:
-    """At N = `terms`: R(2N) / R(N) = 2^exponent, and R(N + 1) / R(N) = ratio."""
-
-    terms: int
-    exponent: float
-    ratio: float
-
-
-@dataclass(frozen=True)
-class Tail:
-    """The series at the cosine `at`. `difference` bounds its distance from the closed form."""
-
-    at: str
-    series: str
-    value: Decimal
-    error: Decimal
-    closed_form: Decimal
-    difference: Decimal
-    agrees: bool
-    rows: tuple[Remainder, ...]
-    rate: Rate | None
-
-    def to_json(self) -> dict[str, Any]:
-        def plain(record: Any) -> dict[str, Any]:
-            return {
-                key: decimal_text(each) if isinstance(each, Decimal) else each
-                for key, each in vars(record).items()
-            }
-
-        rows = [plain(row) for row in self.rows]
-        return {"format": 1, **plain(self), "rows": rows, "rate": self.rate and plain(self.rate)}
 
 
 def tail(
@@ -98,7 +54,7 @@ def tail(
         None if value.is_zero() else point.rate(max([1, *counts])),
     )
     if picture:
-        from proofs_check.experiments.tail_picture import draw_tail
+        from proofs_check.experiments.tail.picture import draw_tail
 
         save(draw_tail(result), picture)
     return result

@@ -1,4 +1,4 @@
-"""`risk`: how well Ghorbani's RF and NT models learn a polynomial, beside what the theorems predict."""
+"""The entry point of `risk`: checks the arguments, and measures each draw."""
 
 import math
 import os
@@ -10,10 +10,11 @@ from numbers import Real
 from numeric.arrays import require_memory
 from numeric.risk.draws import Draw, FitRisk, bytes_needed
 from numeric.risk.models import MODELS
+from proofs_check.defaults import SEED
+from proofs_check.experiments.arguments import listed, whole_number
 from proofs_check.experiments.pictures import picture_path, save
-from proofs_check.experiments.risk_inputs import SHIFTED_RELU, target_of, unit_of
-from proofs_check.experiments.risk_result import Fit, Risk, Share, Spread, Theorem
-from proofs_check.experiments.settings import listed, whole_number
+from proofs_check.experiments.risk.inputs import SHIFTED_RELU, target_of, unit_of
+from proofs_check.experiments.risk.result import Fit, Risk, Share, Spread, Theorem
 from symbolic.language.errors import InputError
 
 LARGEST_DIM = 10**5
@@ -42,7 +43,7 @@ def risk(
     samples: int | Iterable[int] = (),
     ridge: float | Iterable[float] = (),
     repeats: int = 10,
-    seed: int = 0,
+    seed: int = SEED,
     level: int | None = None,
     plot: str | os.PathLike[str] | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
@@ -98,7 +99,7 @@ def risk(
         series_error=max(draw.series_error for draw in draws),
     )
     if picture:
-        from proofs_check.experiments.risk_picture import draw_risk
+        from proofs_check.experiments.risk.picture import draw_risk
 
         save(draw_risk(result), picture)
     return result
@@ -133,14 +134,13 @@ def _measure(draw: Draw, sizes: Sequence[int], ridges: tuple[float, ...], level:
 
 
 def _theorem(draws: Sequence[_Measured], level: int, degree: int, limit: float) -> Theorem:
+    gaps = (abs(draw.least - draw.predicted) / math.sqrt(limit) for draw in draws)
     return Theorem(
         number=1 + degree - level,
         level=level,
         degree=degree,
         predicted=Spread.of(draw.predicted for draw in draws),
-        gap=Spread.of(abs(draw.least - draw.predicted) / math.sqrt(limit) for draw in draws)
-        if limit
-        else None,
+        gap=Spread.of(gaps) if limit else None,
         smallest_eigenvalue=Spread.of(draw.smallest_eigenvalue for draw in draws),
         off_diagonal_norm=Spread.of(draw.off_diagonal_norm for draw in draws),
     )
@@ -150,7 +150,6 @@ def _rows(draws: Sequence[_Measured], sizes: Sequence[int], ridges: Sequence[flo
     rows = []
     for place, (size, ridge) in enumerate(product(sizes, ridges)):
         exact = Spread.of(draw.fits[place].exact for draw in draws)
-        rows.append(
-            Fit(size, ridge, exact.mean, exact.sd, Spread.of(draw.fits[place].held_out for draw in draws))
-        )
+        held_out = Spread.of(draw.fits[place].held_out for draw in draws)
+        rows.append(Fit(size, ridge, exact.mean, exact.sd, held_out))
     return tuple(rows)

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
-from proofs_check.experiments.risk_result import Risk, Spread
+from proofs_check.experiments.risk.result import Risk, Spread
 
 # The min-norm risk at n = p has no finite mean, so its peak is left to run off the top.
 HIGHEST_SHOWN = 12.0

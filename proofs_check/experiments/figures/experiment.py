@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from proofs_check.defaults import SEED
+from proofs_check.experiments.arguments import listed, whole_number
 from proofs_check.experiments.figures.curves import Row, rows_of, to_csv
-from proofs_check.experiments.figures.drawing import draw_figure
+from proofs_check.experiments.figures.picture import draw_figure
 from proofs_check.experiments.figures.plans import PLANS, Plan
 from proofs_check.experiments.figures.running import run
 from proofs_check.experiments.figures.store import Store
-from proofs_check.experiments.files import write_whole
 from proofs_check.experiments.pictures import save
-from proofs_check.experiments.settings import listed, whole_number
+from proofs_check.files import write_whole
 from symbolic.language.errors import InputError
 
 MOST_REPEATS = 1000
@@ -45,7 +46,7 @@ def figures(
     scheduler: str | None = None,
     dim: int | Iterable[int] = (),
     repeats: int | None = None,
-    seed: int = 0,
+    seed: int = SEED,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Figures:
     """Write a picture and a CSV file for each of Ghorbani's figures, by default all seven, into `output`.

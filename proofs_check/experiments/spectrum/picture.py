@@ -5,7 +5,7 @@ from decimal import Decimal
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from proofs_check.experiments.spectrum_result import Spectrum
+from proofs_check.experiments.spectrum.result import Spectrum
 
 
 def draw_spectrum(result: Spectrum) -> Figure:

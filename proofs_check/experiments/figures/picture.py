@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 from proofs_check.experiments.figures.curves import Row
 from proofs_check.experiments.figures.plans import Plan
-from proofs_check.experiments.risk_picture import draw_curve, draw_level, finish, ridge_label
-from proofs_check.experiments.risk_result import Spread
+from proofs_check.experiments.risk.picture import draw_curve, draw_level, finish, ridge_label
+from proofs_check.experiments.risk.result import Spread
 
 
 def draw_figure(number: int, plan: Plan, rows: Sequence[Row]) -> Figure:

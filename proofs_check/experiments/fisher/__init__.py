@@ -1,0 +1,1 @@
+"""`fisher`: the Fisher matrix of Takeuchi's network against the spectrum of its limiting kernel."""

@@ -1,0 +1,51 @@
+"""What `tail` returns."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from numeric.decimals import decimal_text
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """What is left after `terms` terms. The bounds are rounded outwards."""
+
+    terms: int
+    remainder: Decimal
+    lower: Decimal
+    upper: Decimal
+
+
+@dataclass(frozen=True)
+class Rate:
+    """At N = `terms`: R(2N) / R(N) = 2^exponent, and R(N + 1) / R(N) = ratio."""
+
+    terms: int
+    exponent: float
+    ratio: float
+
+
+@dataclass(frozen=True)
+class Tail:
+    """The series at the cosine `at`. `difference` bounds its distance from the closed form."""
+
+    at: str
+    series: str
+    value: Decimal
+    error: Decimal
+    closed_form: Decimal
+    difference: Decimal
+    agrees: bool
+    rows: tuple[Remainder, ...]
+    rate: Rate | None
+
+    def to_json(self) -> dict[str, Any]:
+        def plain(record: Any) -> dict[str, Any]:
+            return {
+                key: decimal_text(each) if isinstance(each, Decimal) else each
+                for key, each in vars(record).items()
+            }
+
+        rows = [plain(row) for row in self.rows]
+        return {"format": 1, **plain(self), "rows": rows, "rate": self.rate and plain(self.rate)}
