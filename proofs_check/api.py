@@ -9,7 +9,8 @@ from proofs_check.defaults import ALL_LANES, SEED, TIMEOUT
 from proofs_check.results import Derivation, Report, Result
 from proofs_check.running.batch import Progress, examine_one, verify_files
 from proofs_check.running.deriving import Expansion, derive_in
-from proofs_check.running.runner import Runner, settings
+from proofs_check.running.runner import Runner
+from proofs_check.running.settings import settings
 from symbolic.language.errors import InputError
 
 

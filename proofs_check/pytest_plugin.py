@@ -12,7 +12,7 @@ from proofs_check.defaults import ALL_LANES, SEED, SUFFIX, TIMEOUT
 
 if TYPE_CHECKING:
     from proofs_check.claims.model import Claim
-    from proofs_check.running.runner import Settings
+    from proofs_check.running.settings import Settings
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -34,7 +34,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ClaimColle
 class ClaimCollector(pytest.File):
     def collect(self) -> Iterator[ClaimItem]:
         from proofs_check.claims.sources import load_all
-        from proofs_check.running.runner import settings
+        from proofs_check.running.settings import settings
         from symbolic.language.errors import InputError
 
         option = self.config.option

@@ -8,9 +8,10 @@ from typing import Any, Literal, TypeAlias
 
 from proofs_check import serialising, wording
 from proofs_check.claims.model import Claim, ClaimFile
+from proofs_check.defaults import JSON_FORMAT
 from symbolic.language.errors import InputError
 from symbolic.language.judgement import Failure, Judgement, Step
-from symbolic.language.point_text import point_json, point_text
+from symbolic.language.point_text import point_json
 from symbolic.language.scope import Scope
 from symbolic.language.text import to_text
 from symbolic.language.tree import Node
@@ -64,10 +65,6 @@ class Result(_Displayed):
         return None if self.failure is None else point_json(self.failure.point)
 
     @property
-    def witness_text(self) -> str:
-        return "" if self.failure is None else point_text(self.failure.point)
-
-    @property
     def steps(self) -> tuple[Step, ...]:
         return self.lanes["exact"].steps if "exact" in self.lanes else ()
 
@@ -84,9 +81,8 @@ class Result(_Displayed):
 
     @property
     def cross_checks(self) -> tuple[Lane, ...]:
-        """The numeric lanes that hold, without any help from the exact one."""
-        holding = (lane for lane, each in self.lanes.items() if each.outcome == "holds" and each.via is None)
-        return tuple(lane for lane in holding if lane != "exact")
+        """The numeric lanes that hold."""
+        return tuple(lane for lane, each in self.lanes.items() if lane != "exact" and each.outcome == "holds")
 
     @property
     def summary(self) -> str:
@@ -140,7 +136,7 @@ class Report(_Displayed):
 
     def to_json(self) -> dict[str, Any]:
         claims = [result.to_json() for result in self.results]
-        return {"format": 1, "seed": self.seed, "interrupted": self.interrupted, "claims": claims}
+        return {"format": JSON_FORMAT, "seed": self.seed, "interrupted": self.interrupted, "claims": claims}
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -185,7 +181,7 @@ class Derivation(_Displayed):
     notes: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {"format": 1, **serialising.derivation_json(self)}
+        return {"format": JSON_FORMAT, **serialising.derivation_json(self)}
 
     def to_latex(self) -> str:
         from proofs_check.reports.latex import identity

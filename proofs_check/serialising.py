@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from proofs_check.wording import failing_link
@@ -26,7 +25,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "failure": failure and {**_failure_json(failure), "relation": to_text(failing_link(claim, failure))},
         "hints": [{**vars(hint), "where": list(hint.where)} for hint in result.hints],
         "theorems": list(result.theorems),
-        "steps": steps_json(result.steps),
+        "steps": list(map(_step_json, result.steps)),
     }
     return {
         "file": claim.file,
@@ -46,7 +45,7 @@ def derivation_json(derivation: Derivation) -> dict[str, Any]:
         "stuck": derivation.stuck,
         "values": [{"at": point, "value": value} for point, value in derivation.values],
         "notes": list(derivation.notes),
-        "steps": steps_json(derivation.steps),
+        "steps": list(map(_step_json, derivation.steps)),
     }
     return {
         "result": None if derivation.conflict else derivation.result,
@@ -63,26 +62,17 @@ def lane_json(judgement: Judgement) -> dict[str, Any]:
     optional = {
         "reason": judgement.reason,
         "coverage": judgement.coverage,
-        "via": judgement.via,
         "notes": list(judgement.notes),
         "failure": judgement.failure and _failure_json(judgement.failure),
     }
     return {"outcome": judgement.outcome, **_present(optional)}
 
 
-def steps_json(steps: Iterable[Step]) -> list[dict[str, Any]]:
-    return [
-        _present(
-            {
-                "rule": step.rule,
-                "before": step.before and to_text(step.before),
-                "after": step.after and to_text(step.after),
-                "theorem": step.theorem,
-                "depth": step.depth,
-            }
-        )
-        for step in steps
-    ]
+def _step_json(step: Step) -> dict[str, Any]:
+    before, after = (tree and to_text(tree) for tree in (step.before, step.after))
+    return _present(
+        {"rule": step.rule, "before": before, "after": after, "theorem": step.theorem, "depth": step.depth}
+    )
 
 
 def _failure_json(failure: Failure) -> dict[str, Any]:

@@ -40,9 +40,8 @@ def summary(result: Result) -> str:
     if result.verdict == "supported":
         return "; ".join(each.coverage for each in result.lanes.values() if each.outcome == "holds")
     if result.verdict == "proved":
-        return (
-            f"cross-checked: {', '.join(result.cross_checks)}" if result.cross_checks else "not cross-checked"
-        )
+        lanes = ", ".join(result.cross_checks)
+        return f"cross-checked: {lanes}" if lanes else "not cross-checked"
     return next(f"{lane}: {each.reason}" for lane, each in result.lanes.items())
 
 
@@ -100,20 +99,16 @@ def heading(result: Result) -> str:
 def verdict_text(result: Result) -> str:
     if result.claim.expect == "refuted":
         return f"{result.verdict}, {'as expected' if result.expected else 'but expected to be refuted'}"
-    return (
-        "supported, but a proof is required"
-        if result.verdict == "supported" and not result.expected
-        else result.verdict
-    )
+    if result.verdict == "supported" and not result.expected:
+        return "supported, but a proof is required"
+    return result.verdict
 
 
 def lane_lines(lanes: Mapping[Lane, Judgement]) -> Iterator[str]:
     for lane, judgement in lanes.items():
-        said = (
-            failure_text(judgement.failure) if judgement.failure else judgement.coverage or judgement.reason
-        )
-        via = " (on a form that the exact lane reduced)" if judgement.via else ""
-        yield f"{lane:<8}{judgement.outcome:<9}{said}{via}".rstrip()
+        failure = judgement.failure
+        said = failure_text(failure) if failure else judgement.coverage or judgement.reason
+        yield f"{lane:<8}{judgement.outcome:<9}{said}".rstrip()
 
 
 def totals(report: Report) -> str:

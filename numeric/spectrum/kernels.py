@@ -1,7 +1,6 @@
 """The eigenvalues of the kernels, from the Gegenbauer coefficients of their activations or profiles."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -15,7 +14,7 @@ from numeric.spectrum.normal_form import V
 from numeric.spectrum.parts import Parts, homogeneity, parts_of
 from numeric.spectrum.program import Program, constant
 from numeric.spectrum.quadrature import Function
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, within
 from symbolic.language.tree import ONE, Multiply, Node, Power, number
 
 Kernel: TypeAlias = Literal["rf", "nt", "ntk"]
@@ -77,7 +76,7 @@ class Solver:
     def of_profile(self, profile: Node) -> Eigenvalues:
         """By the theorem of Funk and Hecke, they are the profile's own coefficients."""
         parts = parts_of(profile)
-        with _about("profile"):
+        with within("profile"):
             found = Expander(self.dim, 1, self.bits, self.formulas).of_parts(parts, self.degrees)
         with ctx.workprec(self.bits + 64):
             even, odd = (Program(part.within(1).segments[-1].tree, [V])(arb(1)) for part in parts)
@@ -99,7 +98,7 @@ class Solver:
         return Expander(self.dim, self.dim, self.bits + 2, self.formulas).of_parts(parts, degrees)
 
     def _rf(self, parts: Parts) -> Eigenvalues:
-        with _about("activation"):
+        with within("activation"):
             found = self._expansion(parts, self.degrees)
         values = {k: value * value for k, value in found.coefficients.items()}
         return Eigenvalues(values, found.mean_square, found.rigorous, found.closed)
@@ -107,7 +106,7 @@ class Solver:
     def _nt(self, parts: Parts) -> Eigenvalues:
         """The kernel is t times the rf kernel of σ′, and t * zonal(k) is a mean of the degrees k ± 1."""
         wanted = sorted({each for k in self.degrees for each in neighbours(k)})
-        with _about("derivative of the activation"):
+        with within("derivative of the activation"):
             found = self._expansion(differentiated(parts, self.dim), wanted)
         squares = {k: value * value for k, value in found.coefficients.items()}
         below = Program(self.formulas.weight_below(DEGREE, number(self.dim)), [DEGREE])
@@ -126,14 +125,6 @@ class Solver:
             all(each.rigorous for each in summands),
             frozenset.intersection(*(each.closed for each in summands)),
         )
-
-
-@contextmanager
-def _about(subject: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise error.within(subject) from None
 
 
 def _deep_part(formulas: Formulas, depth: int, kernel: Kernel, parity: int) -> Function:

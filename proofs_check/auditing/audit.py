@@ -6,9 +6,10 @@ from typing import Any
 
 from proofs_check.auditing.mutation import Mutant, mutants
 from proofs_check.claims.model import ClaimFile
+from proofs_check.defaults import JSON_FORMAT
 from proofs_check.results import Lane, Result
 from proofs_check.running.batch import Progress, examine_all
-from proofs_check.running.runner import Settings
+from proofs_check.running.settings import Settings
 from proofs_check.serialising import lane_json
 from symbolic.language.errors import InputError
 
@@ -80,7 +81,7 @@ class Audit:
             "caught_without_exact": self.caught("precise", "sampled"),
         }
         return {
-            "format": 1,
+            "format": JSON_FORMAT,
             "seed": self.seed,
             "interrupted": self.interrupted,
             "summary": summary,

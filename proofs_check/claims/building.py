@@ -1,25 +1,16 @@
 """From a table to claims. Every input error is raised here, before any lane starts."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from proofs_check.claims.model import Claim, ClaimFile
 from proofs_check.claims.schema import check_claim, check_file
 from symbolic.language.emptiness import is_empty
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, within
 from symbolic.language.judgement import Proposition
 from symbolic.language.latex.notation import Notation
 from symbolic.language.scope import Scope
-
-
-@contextmanager
-def within(label: str | None) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise (error.within(label) if label else error) from None
 
 
 def preamble(name: str, table: Mapping[str, Any]) -> ClaimFile:

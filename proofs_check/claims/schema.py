@@ -1,11 +1,10 @@
 """The keys of a claim file, and the kind of value that each takes."""
 
-from collections.abc import Callable, Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, get_args
 
 from proofs_check.claims.model import Slip
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, suggestion
 
 
 class Kind(NamedTuple):
@@ -43,11 +42,6 @@ CLAIM_KEYS = {
     "corrected": TEXT,
     "slip": _one_of(*get_args(Slip)),
 }
-
-
-def suggestion(word: str, choices: Iterable[str], otherwise: str) -> str:
-    close = get_close_matches(word, list(choices), n=1)
-    return f"Did you mean `{close[0]}`?" if close else otherwise
 
 
 def check_file(table: Mapping[str, Any]) -> None:

@@ -7,12 +7,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from proofs_check.claims.building import claim_file, preamble, within
+from proofs_check.claims.building import claim_file, preamble
 from proofs_check.claims.model import ClaimFile
 from proofs_check.claims.reading import read_text, toml_table
-from proofs_check.claims.schema import suggestion
 from proofs_check.defaults import SUFFIX
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, suggestion, within
 
 Source: TypeAlias = str | os.PathLike[str]
 

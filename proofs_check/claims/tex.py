@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from proofs_check.claims.building import preamble, within
+from proofs_check.claims.building import preamble
 from proofs_check.claims.sources import BUNDLED, load_scope
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, within
 
 _TABLES = {"variable": "variables", "definition": "definitions", "latex": "latex"}
 _STRAY = "stray"
@@ -78,9 +78,8 @@ def _directives(text: str) -> list[Directive]:
             directives += started
             in_claim = started[0].key in ("claim", *_OF_A_CLAIM) or (in_claim and follows)
         elif follows and _continues(directives[-1], comment):
-            directives[-1] = replace(
-                directives[-1], value=f"{directives[-1].value} {comment.strip()}".strip()
-            )
+            joined = f"{directives[-1].value} {comment.strip()}".strip()
+            directives[-1] = replace(directives[-1], value=joined)
         else:
             continue
         last_line = number

@@ -22,7 +22,7 @@ def audit(
     from proofs_check.claims.sources import load_all
     from proofs_check.cli.audit_table import print_audit
     from proofs_check.cli.reporting import status_of
-    from proofs_check.running.runner import settings
+    from proofs_check.running.settings import settings
 
     chosen = settings(lanes, seed, timeout, jobs)
     files = load_all(sources or (), only or ())

@@ -32,7 +32,7 @@ def latex(
     from proofs_check.cli.reporting import status_of
     from proofs_check.reports.latex import document
     from proofs_check.running.batch import verify_files
-    from proofs_check.running.runner import settings
+    from proofs_check.running.settings import settings
 
     chosen = settings(lanes, seed, timeout, jobs, require)
     files = load_all(sources or (), only or ())

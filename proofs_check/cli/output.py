@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from proofs_check.defaults import JSON_FORMAT
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -41,7 +43,7 @@ def console(stderr: bool = False) -> Console:
 
 
 def print_json(content: Mapping[str, Any]) -> None:
-    print(json.dumps({"format": 1, **content}, indent=2, allow_nan=False))
+    print(json.dumps({"format": JSON_FORMAT, **content}, indent=2, allow_nan=False))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

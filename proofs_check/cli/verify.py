@@ -29,7 +29,7 @@ def verify(
     from proofs_check.claims.sources import load_all
     from proofs_check.cli.reporting import print_report, status_of
     from proofs_check.running.batch import verify_files
-    from proofs_check.running.runner import settings
+    from proofs_check.running.settings import settings
 
     chosen = settings(lanes, seed, timeout, jobs, require)
     files = load_all(sources or (), only or ())

@@ -9,9 +9,9 @@ from symbolic.language.judgement import Step
 from symbolic.language.latex.boxes import Box, Style, join, listed, text
 from symbolic.language.latex.notation import Notation
 from symbolic.language.latex.typesetter import related, typeset
-from symbolic.language.limits import MAX_DEPTH, measure
 from symbolic.language.parser import parse_expression
 from symbolic.language.prelude import BUILT_IN
+from symbolic.language.sizes import MAX_DEPTH, measure
 from symbolic.language.tree import Call, Chain, Node, children
 
 LARGEST_STEP = 600

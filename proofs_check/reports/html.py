@@ -17,17 +17,14 @@ LINE_WIDTH = 48.0
 
 
 def page(report: Report) -> str:
+    template = environment().get_template("page.html")
     counts = Counter(result.verdict for result in report)
-    return (
-        environment()
-        .get_template("page.html")
-        .render(
-            report=report,
-            sections=sections(report),
-            totals=wording.totals(report),
-            counts={verdict: counts[verdict] for verdict in VERDICTS},
-            unexpected=sum(not result.expected for result in report),
-        )
+    return template.render(
+        report=report,
+        sections=sections(report),
+        totals=wording.totals(report),
+        counts={verdict: counts[verdict] for verdict in VERDICTS},
+        unexpected=sum(not result.expected for result in report),
     )
 
 

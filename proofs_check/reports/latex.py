@@ -62,15 +62,8 @@ def identity(derivation: Derivation) -> str:
 
 def document(report: Report, fragment: bool = False) -> str:
     parts = sections(report)
-    return (
-        _environment()
-        .get_template("fragment.tex" if fragment else "document.tex")
-        .render(
-            sections=parts,
-            citations=list(_citations(parts)),
-            seed=report.seed,
-        )
-    )
+    template = _environment().get_template("fragment.tex" if fragment else "document.tex")
+    return template.render(sections=parts, citations=list(_citations(parts)), seed=report.seed)
 
 
 class Verbatim(str):

@@ -16,7 +16,7 @@ from numeric.precise import NoValue, evaluate
 from proofs_check.results import Result
 from symbolic.language.candidates import span
 from symbolic.language.judgement import Function, Point, Value
-from symbolic.language.points import Space
+from symbolic.language.points import Space, kind
 from symbolic.language.rational import approximate
 from symbolic.language.substitution import free_variables
 from symbolic.language.tree import (
@@ -88,7 +88,7 @@ def _axes(variable: Variable, witness: Point, space: Space) -> Iterator[Axis]:
 
     def axis(label: str, origin: float, positions: list[Fraction], at: Callable[[Fraction], Value]) -> Axis:
         allowed = [each for each in positions if space.completed({**witness, variable: at(each)})]
-        is_integer = isinstance(variable.domain, Interval) and variable.domain.integer
+        is_integer = kind(variable) == "integer"
         return Axis(label, origin, allowed, lambda each: {**witness, variable: at(each)}, is_integer)
 
     found = []
@@ -183,10 +183,6 @@ def svg(found: Curves) -> str:
             panel.spines[["top", "right"]].set_visible(False)
             panel.legend(frameon=False)
         drawn = StringIO()
-        figure.savefig(
-            drawn,
-            format="svg",
-            transparent=True,
-            metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")),
-        )
+        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(drawn, format="svg", transparent=True, metadata=no_metadata)
     return drawn.getvalue()[drawn.getvalue().index("<svg") :]

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeAlias
 
-from proofs_check.claims.building import within
 from proofs_check.claims.model import Claim, ClaimFile
 from proofs_check.results import Report, Result
 from proofs_check.running.hints import explained
-from proofs_check.running.runner import Runner, Settings
+from proofs_check.running.runner import Runner
+from proofs_check.running.settings import Settings
+from symbolic.language.errors import within
 
 Progress: TypeAlias = Callable[[int, int], None]
 

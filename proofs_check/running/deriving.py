@@ -8,7 +8,7 @@ from proofs_check.claims.building import check_domain
 from proofs_check.claims.model import ClaimFile
 from proofs_check.results import Derivation, Lane
 from proofs_check.running.runner import Runner
-from proofs_check.running.tasks import Outcome
+from proofs_check.running.tasks import TASKS, Outcome
 from proofs_check.running.verdicts import simplest_failure
 from proofs_check.running.workers import Stopped
 from symbolic.language.errors import InputError
@@ -33,7 +33,6 @@ from symbolic.language.tree import (
 from symbolic.language.written import to_written
 
 NUMERIC: tuple[Lane, ...] = ("precise", "sampled")
-TASKS = "proofs_check.running.tasks"
 SPOT_CHECK = "proofs_check.running.spot_check"
 SHOWN_VALUES = 5
 
@@ -56,12 +55,8 @@ def derive_in(
 
     right = _as_vector(to_written(found.result), tree, scope)
     if found.remainder is not None:
-        right = Add(
-            (
-                *(right.terms if isinstance(right, Add) else (right,)),
-                Call("O", (to_written(found.remainder),)),
-            )
-        )
+        terms = right.terms if isinstance(right, Add) else (right,)
+        right = Add((*terms, Call("O", (to_written(found.remainder),))))
     derivation = Derivation(
         expression,
         to_text(right),
@@ -83,6 +78,15 @@ def derive_in(
         series = scope.variable(expansion.variable) if expansion else None
         derivation = _cross_checked(derivation, _equation(tree, found.result, conditions), series, runner)
     return derivation if found.closed else replace(derivation, values=_values(tree, domain, runner))
+
+
+def closed_form(tree: Node, where: tuple[Node, ...], runner: Runner) -> Node | None:
+    """That of the exact lane, if it finds one in time. The caller must cross-check it."""
+    try:
+        found: Outcome = runner.call("exact", f"{TASKS}:derive", tree, where)
+    except Stopped:
+        return None
+    return found.result if found.closed else None
 
 
 def _exact_outcome(

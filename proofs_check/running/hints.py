@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from proofs_check.claims.building import restated
 from proofs_check.results import Hint, Lane, Result
+from proofs_check.running.deriving import closed_form
 from proofs_check.running.runner import Runner
 from proofs_check.running.verdicts import simplest_failure, verdict_of
-from proofs_check.running.workers import Stopped
 from proofs_check.wording import failing_link
 from symbolic.language.errors import InputError
 from symbolic.language.judgement import Failure, Judgement
 from symbolic.language.point_text import value_text
+from symbolic.language.points import kind
 from symbolic.language.substitution import free_variables
 from symbolic.language.text import to_text
 from symbolic.language.tree import (
@@ -124,7 +125,7 @@ class _Guesses:
                 yield from [found] if found else []
                 return
             failure = found
-        if isinstance(first, Number) and first.value > LATE and _is_integer(variable):
+        if isinstance(first, Number) and first.value > LATE and kind(variable) == "integer":
             last = first.value - 1
             if hint := self._checked(f"holds for {name} ≤ {last}", self.claim.statement, f"{name} <= {last}"):
                 yield hint
@@ -133,12 +134,9 @@ class _Guesses:
         if "exact" not in self.runner.settings.lanes:
             return None
         try:
-            found = self.runner.call(
-                "exact", "proofs_check.running.tasks:derive", tree, self.claim.proposition.where
-            )
-        except (Stopped, InputError):
+            return closed_form(tree, self.claim.proposition.where, self.runner)
+        except InputError:
             return None
-        return found.result if found.closed else None
 
     def _repair(self, text: str, statement: str) -> Hint | None:
         """An equation from the exact lane: it is proved anew, and evaluated where the claim failed."""
@@ -176,10 +174,6 @@ class _Guesses:
 
 def _equation(left: Node, right: Node) -> str:
     return to_text(Chain((left, right), ("==",)))
-
-
-def _is_integer(variable: Variable) -> bool:
-    return isinstance(variable.domain, Interval) and variable.domain.integer
 
 
 def _exception_text(variable: Variable, values: list[str]) -> str:

@@ -1,55 +1,18 @@
 """Claims in, results out: each lane of each claim is one call to a worker."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self, cast
 
-from loky import cpu_count
-
 from proofs_check.claims.model import Claim
-from proofs_check.claims.schema import suggestion
-from proofs_check.results import LANES, Lane, Result
+from proofs_check.results import Lane, Result
+from proofs_check.running.settings import Settings
 from proofs_check.running.verdicts import disputable_failure, is_expected, simplest_failure, verdict_of
 from proofs_check.running.workers import MODULES, Stopped, shared_workers, stop_shared_workers
-from symbolic.language.errors import InputError
 from symbolic.language.judgement import Judgement, Point, Proposition
-
-MOST_DEFAULT_JOBS = 8
-LONGEST_TIMEOUT = 10**6
-
-
-@dataclass(frozen=True)
-class Settings:
-    lanes: tuple[Lane, ...]
-    seed: int
-    timeout: float
-    jobs: int
-    require_proof: bool
-
-
-def settings(
-    lanes: str | Iterable[str], seed: int, timeout: float, jobs: int | None = None, require: str | None = None
-) -> Settings:
-    """The options as a user gives them, checked."""
-    names = [name.strip() for name in (lanes.split(",") if isinstance(lanes, str) else lanes)]
-    for name in names or [""]:
-        if name not in LANES:
-            raise InputError(
-                f"unknown lane `{name}`", suggestion(name, LANES, f"The lanes are {', '.join(LANES)}.")
-            )
-    if not 0 < timeout <= LONGEST_TIMEOUT:
-        raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds, not {timeout}")
-    if not isinstance(seed, int) or seed < 0:
-        raise InputError(f"the seed must be an integer >= 0, not {seed}")
-    if jobs is not None and jobs < 1:
-        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
-    if require not in (None, "proved"):
-        raise InputError(f"only `proved` can be required, not `{require}`")
-    chosen = tuple(lane for lane in LANES if lane in names)
-    return Settings(chosen, seed, timeout, jobs or min(cpu_count(), MOST_DEFAULT_JOBS), require is not None)
 
 
 class Runner:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from symbolic.language.judgement import Point, Step
 from symbolic.language.tree import Node, Variable
 
+TASKS = __name__
 SHOWN_DIGITS = 15
 
 

@@ -8,7 +8,8 @@ from proofs_check.claims.model import Claim
 from proofs_check.results import Lane, Verdict
 from proofs_check.wording import side_numbers
 from symbolic.language.judgement import Failure, Function, Judgement, Proposition, Value
-from symbolic.language.tree import Interval, Limit, Number, walk
+from symbolic.language.points import kind
+from symbolic.language.tree import Limit, Number, walk
 
 # An irrational witness is harder to read than any fraction of a few digits.
 COST_OF_A_NODE = 1000
@@ -62,7 +63,7 @@ def simplest_failure(lanes: Mapping[Lane, Judgement]) -> Failure | None:
 def _complexity(failure: Failure) -> tuple[int, int, int, bool]:
     integers = others = 0
     for variable, value in failure.point.items():
-        if isinstance(variable.domain, Interval) and variable.domain.integer:
+        if kind(variable) == "integer":
             integers += _cost(value)
         else:
             others += _cost(value)

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from lark import Token, Transformer, v_args
 
-from symbolic.language import limits
+from symbolic.language import sizes
 from symbolic.language.errors import InputError
 from symbolic.language.text import brief
 from symbolic.language.tree import (
@@ -58,7 +58,7 @@ def _checked(function: Any, _rule: str, parts: list[Any], _meta: object) -> Any:
     """Builds a node, and measures it at once, so that no deep tree is ever walked."""
     result = function(*(parts if function.__name__ in _SEE_OPEN_ENDS else map(closed, parts)))
     if isinstance(closed(result), Node):
-        limits.check_size(closed(result))
+        sizes.check_size(closed(result))
     return result
 
 
@@ -106,9 +106,9 @@ class Builder(Transformer[Token, Any]):
         return _Open(Call("sqrt", (operand,), place=token.start_pos), token.start_pos)
 
     def negative(self, _: Token, operand: Node | _Open) -> Node | _Open:
-        return (
-            _Open(Negative(operand.tree), operand.place) if isinstance(operand, _Open) else Negative(operand)
-        )
+        if isinstance(operand, _Open):
+            return _Open(Negative(operand.tree), operand.place)
+        return Negative(operand)
 
     def positive(self, _: Token, operand: Node | _Open) -> Node | _Open:
         return operand
@@ -197,9 +197,9 @@ def _absorb(tree: Node, neighbour: Node) -> Node:
 
 def _number(token: Token) -> Node:
     digits, _, exponent = token.lower().partition("e")
-    if len(token) > limits.MAX_DIGITS or len(digits) + abs(int(exponent or 0)) > limits.MAX_DIGITS:
+    if len(token) > sizes.MAX_DIGITS or len(digits) + abs(int(exponent or 0)) > sizes.MAX_DIGITS:
         raise InputError(
-            f"a number has more than {limits.MAX_DIGITS:,} digits, which is the limit",
+            f"a number has more than {sizes.MAX_DIGITS:,} digits, which is the limit",
             "Write it as a power, or round it.",
             place=token.start_pos,
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, within
 from symbolic.language.parser import parse_expression, plain_name
 from symbolic.language.prelude import BUILT_IN
 from symbolic.language.tree import Call, Name, Node, children
@@ -54,10 +54,8 @@ class Definitions:
     def _refuse_cycles(self) -> None:
         uses = {}
         for definition in self:
-            try:
+            with within(f"definition {definition.head}"):
                 body = definition.written(self.callable)
-            except InputError as error:
-                raise error.within(f"definition {definition.head}") from None
             uses[definition] = list(self._used(body, frozenset(definition.parameters)))
         try:
             TopologicalSorter(uses).prepare()
@@ -110,7 +108,5 @@ def read_head(head: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _read(head: str, text: str) -> Definition:
-    try:
+    with within(f"definition {head}"):
         return Definition(*read_head(head), text)
-    except InputError as error:
-        raise error.within(f"definition {head}") from None

@@ -1,6 +1,9 @@
-"""The one exception that bad input raises."""
+"""The one exception that bad input raises, and the ways of saying where and what was meant."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from symbolic.language.tree import Call, Name, Node, walk
 
@@ -38,6 +41,21 @@ def complaint(problem: str, remedy: str, near: Node) -> InputError:
     """An error at the first name in a written tree."""
     places = (part.place for part in walk(near) if isinstance(part, Name | Call))
     return InputError(problem, remedy, place=next(places, None))
+
+
+@contextmanager
+def within(label: str | None, text: str | None = None) -> Iterator[None]:
+    """An InputError from the block is put inside `label`, and quotes `text` unless it quotes another."""
+    try:
+        yield
+    except InputError as error:
+        quoted = error if text is None else error.in_text(text)
+        raise (quoted.within(label) if label else quoted) from None
+
+
+def suggestion(word: str, choices: Iterable[str], otherwise: str) -> str:
+    close = get_close_matches(word, list(choices), n=1)
+    return f"Did you mean `{close[0]}`?" if close else otherwise
 
 
 def _excerpt(text: str, place: int | None, reach: int = 48) -> list[str]:

@@ -69,4 +69,3 @@ class Judgement:
     failure: Failure | None = None
     steps: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
-    via: Literal["exact"] | None = None

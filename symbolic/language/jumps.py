@@ -21,12 +21,8 @@ from symbolic.language.tree import (
 
 def refuse_dirac_terms(tree: Node, integrated: frozenset[Variable] = frozenset()) -> None:
     if isinstance(tree, Derivative) and integrated:
-        moving = (
-            integrated | {tree.variable}
-            if integrated.intersection(free_variables(tree.point))
-            else integrated
-        )
-        if _order(tree) > _allowed_order(tree.body, tree.variable, moving):
+        allowed = _allowed_order(tree.body, tree.variable, _moving_in(tree, integrated))
+        if _order(tree) > allowed:
             raise InputError(
                 "the derivative of a jump is taken under E or integral, which would drop a Dirac term",
                 "Move the derivative outside, or integrate by parts.",
@@ -35,6 +31,11 @@ def refuse_dirac_terms(tree: Node, integrated: frozenset[Variable] = frozenset()
         integrated = integrated.union(bound_variables(tree))
     for child in children(tree):
         refuse_dirac_terms(child, integrated)
+
+
+def _moving_in(derivative: Derivative, moving: frozenset[Variable]) -> frozenset[Variable]:
+    """A derivative's own variable moves with the point at which it is taken."""
+    return moving if moving.isdisjoint(free_variables(derivative.point)) else moving | {derivative.variable}
 
 
 def _order(derivative: Derivative) -> float:
@@ -49,8 +50,7 @@ def _allowed_order(tree: Node, variable: Variable, moving: frozenset[Variable]) 
     below = min((_allowed_order(child, variable, moving) for child in children(tree)), default=math.inf)
     match tree:
         case Derivative(body, own, _, point) if variable in free_variables(point):
-            inner = moving | {own} if moving.intersection(free_variables(point)) else moving
-            return min(below, _allowed_order(body, own, inner)) - _order(tree)
+            return min(below, _allowed_order(body, own, _moving_in(tree, moving))) - _order(tree)
         case Derivative():
             return below - _order(tree)
         case Power(Call("relu" | "abs", (argument,)), Number(exponent)) if (

@@ -8,7 +8,7 @@ from typing import cast
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from symbolic.language import limits, remedies
+from symbolic.language import remedies, sizes
 from symbolic.language.builder import Builder, Declaration, closed
 from symbolic.language.errors import InputError
 from symbolic.language.prelude import BUILT_IN
@@ -66,8 +66,8 @@ def parse_declaration(text: str, functions: frozenset[str] = BUILT_IN) -> Declar
 @lru_cache(maxsize=512)
 def _parse(text: str, start: str, functions: frozenset[str]) -> object:
     try:
-        if len(text) > limits.MAX_CHARACTERS:
-            raise InputError(f"longer than {limits.MAX_CHARACTERS:,} characters, which is the limit")
+        if len(text) > sizes.MAX_CHARACTERS:
+            raise InputError(f"longer than {sizes.MAX_CHARACTERS:,} characters, which is the limit")
         parser = _lark().parse_interactive(text.translate(_PLAIN), start)
         tokens = list(parser.lexer_thread.lex(parser.parser_state))  # type: ignore[no-untyped-call]
         tokens = list(_classified(tokens, start, functions))
@@ -131,8 +131,8 @@ def _check_brackets(tokens: list[Token], start: str, functions: frozenset[str]) 
         is_interval = start == "declaration" and len(opened) == 1
         if token in _CLOSING:
             opened.append((token, tokens[position - 1] if position else token))
-            if len(opened) > limits.MAX_DEPTH:
-                raise limits.too_deep(token.start_pos)
+            if len(opened) > sizes.MAX_DEPTH:
+                raise sizes.too_deep(token.start_pos)
         elif token in _CLOSING.values():
             if not opened:
                 raise InputError(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from symbolic.language import limits, rational, remedies
+from symbolic.language import rational, remedies, sizes
 from symbolic.language.definitions import Definition, Definitions
 from symbolic.language.environment import PRELUDE_DEFINITIONS, Callee, Environment, Value, value_of
 from symbolic.language.errors import InputError, complaint
@@ -74,17 +74,17 @@ class Resolver:
     # ---- Types
 
     def value(self, tree: Node, environment: Environment) -> Value:
-        if self._depth >= limits.MAX_DEPTH:
-            raise limits.too_deep()
-        if next(self._steps) > limits.MAX_NODES:
-            raise limits.too_large()
+        if self._depth >= sizes.MAX_DEPTH:
+            raise sizes.too_deep()
+        if next(self._steps) > sizes.MAX_NODES:
+            raise sizes.too_large()
         self._depth += 1
         try:
             result = self._value(tree, environment)
         finally:
             self._depth -= 1
         if not isinstance(result, Callee):
-            limits.check_size(scalar_form(result))
+            sizes.check_size(scalar_form(result))
         return result
 
     def quantity(self, tree: Node, environment: Environment) -> Node | Vector:
@@ -263,7 +263,7 @@ class Resolver:
             body = parse_expression(definition.text, visible - hidden | passed)
             return self.quantity(body, Environment(definitions, local, frozenset(local)))
         except InputError as error:
-            if error.text is not None or isinstance(error, limits.SizeError):
+            if error.text is not None or isinstance(error, sizes.SizeError):
                 raise
             raise error.in_text(definition.text).within(f"definition {definition.head}") from None
 
@@ -277,7 +277,7 @@ def _power(base: Node, exponent: Node, tree: Node) -> Node:
     values = rational.exact(base, {}), rational.exact(exponent, {})
     if values[0] is not None and values[1] is not None:
         try:
-            limits.check_power(values[0], values[1])
+            sizes.check_power(values[0], values[1])
         except InputError as error:
             raise complaint(error.problem, error.remedy, tree) from None
     return Power(base, exponent)

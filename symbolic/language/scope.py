@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
 from symbolic.language import parser
 from symbolic.language.definitions import Definitions, checked_name
 from symbolic.language.environment import Environment
-from symbolic.language.errors import InputError, complaint
+from symbolic.language.errors import InputError, complaint, within
 from symbolic.language.forms import limit_of, resolve_call
 from symbolic.language.judgement import Proposition
 from symbolic.language.jumps import refuse_dirac_terms
@@ -91,7 +90,7 @@ class Scope:
     def expression(self, text: str) -> Node:
         """The resolved tree. Of a vector, it is the component at a new free index."""
         resolver = self._resolver()
-        with _reading(text):
+        with within(None, text):
             (tree,) = self._components([resolver.quantity(self.parse_expression(text), resolver.top)])
             refuse_dirac_terms(tree)
         return tree
@@ -104,7 +103,7 @@ class Scope:
     def proposition(self, statement: str, where: Sequence[str] = ()) -> Proposition:
         resolver = self._resolver()
         conditions = self._where(resolver, where)
-        with _reading(statement):
+        with within(None, statement):
             written = self.parse_statement(statement)
             if isinstance(written, Asymptotic):
                 links, conditions = _asymptotic(resolver, written, conditions)
@@ -123,7 +122,7 @@ class Scope:
     def _where(self, resolver: Resolver, where: Sequence[str]) -> tuple[Node, ...]:
         conditions: list[Node] = []
         for text in where:
-            with _reading(text, "where"):
+            with within("where", text):
                 conditions += resolver.conditions(self.parse_condition(text), resolver.top)
         return tuple(conditions)
 
@@ -149,19 +148,10 @@ class Scope:
         ]
 
 
-@contextmanager
-def _reading(text: str, label: str | None = None) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        quoted = error.in_text(text)
-        raise (quoted.within(label) if label else quoted) from None
-
-
 def _read_declarations(variables: Mapping[str, str]) -> dict[str, tuple[str, str | None]]:
     declarations: dict[str, tuple[str, str | None]] = {}
     for key, text in variables.items():
-        with _reading(text, f"variable {key}"):
+        with within(f"variable {key}", text):
             names = [checked_name(name) for name in key.split(",")]
             paired = text.strip().startswith("normal_pair") and len(names) == 2
             for name, other in zip(names, reversed(names), strict=True):

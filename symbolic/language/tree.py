@@ -24,7 +24,7 @@ class Node:
     def __hash__(self) -> int:
         kept: int | None = self.__dict__.get("_hash")
         if kept is None:
-            parts = (getattr(self, name) for name in _compared_fields(type(self)))  # type: ignore[arg-type]
+            parts = (getattr(self, name) for name in _compared_fields(type(self)))
             kept = self.__dict__["_hash"] = hash((type(self).__name__, *parts))
         return kept
 
@@ -33,9 +33,9 @@ class Node:
         return {name: value for name, value in self.__dict__.items() if not name.startswith("_")}
 
 
-@cache
-def _compared_fields(kind: Any) -> tuple[str, ...]:
-    return tuple(each.name for each in fields(kind) if each.compare)
+_compared_fields: Callable[[type], tuple[str, ...]] = cache(
+    lambda kind: tuple(each.name for each in fields(kind) if each.compare)
+)
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -358,7 +358,7 @@ def quotient(top: Node, bottom: Node) -> Node:
 
 def children(tree: Node) -> Iterator[Node]:
     """The nodes directly below, a variable's domain and a binder's variable among them."""
-    for name in _compared_fields(type(tree)):  # type: ignore[arg-type]
+    for name in _compared_fields(type(tree)):
         value = getattr(tree, name)
         for part in value if isinstance(value, tuple) else (value,):
             if isinstance(part, Node):
@@ -377,7 +377,7 @@ def walk(tree: Node) -> Iterator[Node]:
 def map_children(tree: N, change: Callable[[Node], Node]) -> N:
     """The same node over changed children. It knows nothing of binding: see `substitution` for that."""
     changed: dict[str, Any] = {}
-    for name in _compared_fields(type(tree)):  # type: ignore[arg-type]
+    for name in _compared_fields(type(tree)):
         old = getattr(tree, name)
         if isinstance(old, Node):
             new = change(old)

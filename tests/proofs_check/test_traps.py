@@ -4,7 +4,7 @@ from pathlib import Path
 
 from proofs_check.claims.sources import load
 from proofs_check.running.batch import examine_all
-from proofs_check.running.runner import settings
+from proofs_check.running.settings import settings
 
 TRAPS = load(Path(__file__).parents[1] / "data" / "traps.toml").claims
 

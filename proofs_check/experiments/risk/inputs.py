@@ -9,7 +9,7 @@ from numeric.risk.units import LARGEST_MEAN_SQUARE, to_unit
 from numeric.risk.zonal import Unit
 from proofs_check.claims.sources import load_scope
 from proofs_check.experiments.spectrum.library import activation_tree
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, within
 from symbolic.language.substitution import free_variables, substitute
 from symbolic.language.tree import Variable, number
 
@@ -49,7 +49,5 @@ def _target(text: str, dim: int) -> Target:
 def unit_of(text: str, model: str, dim: int) -> Unit:
     """What the model's neurons apply, for an activation given by its name or as an expression in `u`."""
     tree = activation_tree(text)
-    try:
+    with within("activation", text):
         return to_unit(tree, dim, derivative=model == "nt")
-    except InputError as error:
-        raise error.in_text(text).within("activation") from None

@@ -13,10 +13,9 @@ from numeric.spectrum.kernels import Eigenvalues, Inputs, Kernel, Solver
 from proofs_check.defaults import SEED, TIMEOUT
 from proofs_check.experiments.spectrum.library import formulas
 from proofs_check.experiments.spectrum.result import Eigenvalue, Spectrum
-from proofs_check.running.deriving import TASKS
-from proofs_check.running.runner import Runner, settings
-from proofs_check.running.tasks import Outcome
-from proofs_check.running.workers import Stopped
+from proofs_check.running.deriving import closed_form
+from proofs_check.running.runner import Runner
+from proofs_check.running.settings import settings
 from symbolic.language.errors import InputError
 from symbolic.language.text import to_text
 from symbolic.language.tree import ZERO, Call, Node, Relation, number
@@ -43,7 +42,9 @@ def symbolic_spectrum(
     # The numbers come first, since they refuse a function that has no kernel.
     numbers = {dim: solve(dim).values for dim in (least, least + 3)}
     with Runner(settings("exact", SEED, TIMEOUT, jobs=1)) as runner:
-        closed = partial(_closed, runner, least)
+        closed = partial(
+            closed_form, where=(Relation(DIM, ">=", number(least)),) * (least > 2), runner=runner
+        )
         writer = Writer(degrees, formulas(), closed)
         found = writer.of_profile(tree) if kernel is None else writer.of_activation(tree, kernel, inputs)
         values = {k: closed(each) or each for k, each in sorted(found.values.items())}
@@ -63,15 +64,6 @@ def symbolic_spectrum(
         (missing, f"Degrees with no known closed form: {', '.join(map(str, missing))}."),
     )
     return Spectrum(title, "d", rows, trace, None, True, tuple(text for applies, text in notes if applies))
-
-
-def _closed(runner: Runner, least: int, tree: Node) -> Node | None:
-    where = (Relation(DIM, ">=", number(least)),) * (least > 2)
-    try:
-        outcome: Outcome = runner.call("exact", f"{TASKS}:derive", tree, where)
-    except Stopped:
-        return None
-    return outcome.result if outcome.closed else None
 
 
 def _text(tree: Node) -> str:

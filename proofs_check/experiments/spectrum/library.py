@@ -5,9 +5,8 @@ from functools import cache, lru_cache
 
 from numeric.spectrum.closed import Formula, Formulas
 from proofs_check.claims.model import ClaimFile
-from proofs_check.claims.schema import suggestion
 from proofs_check.claims.sources import load_scope
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, suggestion
 from symbolic.language.scope import Scope
 from symbolic.language.tree import Node
 

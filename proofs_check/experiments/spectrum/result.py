@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from numeric.decimals import decimal_text
+from proofs_check.defaults import JSON_FORMAT
 from symbolic.language.scope import Scope
 
 
@@ -57,7 +58,7 @@ class Spectrum:
     def to_json(self) -> dict[str, Any]:
         trace = None if self.trace is None else _text(self.trace)
         rows = [row.to_json() for row in self.rows]
-        return {"format": 1, **vars(self), "rows": rows, "trace": trace, "notes": list(self.notes)}
+        return {"format": JSON_FORMAT, **vars(self), "rows": rows, "trace": trace, "notes": list(self.notes)}
 
     def to_csv(self) -> str:
         text = io.StringIO()

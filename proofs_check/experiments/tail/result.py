@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from numeric.decimals import decimal_text
+from proofs_check.defaults import JSON_FORMAT
 
 
 @dataclass(frozen=True)
@@ -48,4 +49,4 @@ class Tail:
             }
 
         rows = [plain(row) for row in self.rows]
-        return {"format": 1, **plain(self), "rows": rows, "rate": self.rate and plain(self.rate)}
+        return {"format": JSON_FORMAT, **plain(self), "rows": rows, "rate": self.rate and plain(self.rate)}

@@ -172,9 +172,8 @@ def scripted(base: Box, below: Box | None = None, above: Box | None = None) -> B
 def stacked(macro: str, top: Box, bottom: Box, style: Style) -> Box:
     """A fraction or a binomial coefficient."""
     shown = style is Style.DISPLAY
-    width = max(top.width, bottom.width) * (1 if shown else SCRIPT_SCALE) + (
-        0.3 if macro == r"\frac" else 1.5
-    )
+    margin = 0.3 if macro == r"\frac" else 1.5
+    width = max(top.width, bottom.width) * (1 if shown else SCRIPT_SCALE) + margin
     height = (3 if max(top.height, bottom.height) < 2 else 4) if shown else 1
     box = text(f"{macro}{{{top.latex}}}{{{bottom.latex}}}", width, height)
     return replace(box, level=Level.PRODUCT if macro == r"\frac" else Level.ATOM)

@@ -51,9 +51,8 @@ def lines(box: Box, width: float = LINE_WIDTH) -> list[str]:
 def _line(runs: Sequence[Run]) -> str:
     before = runs[0].before
     lead = "" if before is None else r"{}\times " if before.times else "{}"
-    return glued((lead, *(run.latex for run in runs))).strip(" ") + (
-        " " if runs[-1].latex.endswith("\\ ") else ""
-    )
+    line = glued((lead, *(run.latex for run in runs))).strip(" ")
+    return f"{line} " if runs[-1].latex.endswith("\\ ") else line
 
 
 def aligned(box: Box, width: float = LINE_WIDTH) -> str:

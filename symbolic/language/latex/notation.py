@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from symbolic.language.definitions import Definition, read_head
-from symbolic.language.errors import InputError
+from symbolic.language.errors import InputError, within
 from symbolic.language.latex.table import NOTATION
 from symbolic.language.latex.templates import Items, read_template
 from symbolic.language.prelude import SYNONYMS
@@ -37,13 +37,11 @@ def _read_table(
 ) -> Templates:
     templates: Templates = {}
     for head, latex in table.items():
-        try:
+        with within(f"latex {head}"):
             name, parameters = read_head(head)
             if name in defined and "#" in latex:
                 parameters = parameters or defined[name].parameters
             items = read_template(latex, parameters)
-        except InputError as error:
-            raise error.within(f"latex {head}") from None
         template = Template(items, len(parameters), variadic and parameters[-1:] == ("rest",))
         templates.setdefault(spelled_out(name), []).append(template)
     return templates
@@ -64,9 +62,8 @@ class Notation:
         for name, definition in self._defined.items():
             if any(each.slots not in (0, len(definition.parameters)) for each in self._entries(name)):
                 remedy = f'Write the key as "{definition.head}".'
-                raise InputError("the symbol has the wrong number of parameters", remedy).within(
-                    f"latex {name}"
-                )
+                error = InputError("the symbol has the wrong number of parameters", remedy)
+                raise error.within(f"latex {name}")
 
     def expanded(self) -> "Notation":
         """For trees whose definitions have been expanded, where a call is of the built-in function."""

@@ -15,6 +15,7 @@ from symbolic.language.latex.names import greek_letter
 
 MAX_SYMBOL_CHARACTERS = 200
 _PUNCTUATION = frozenset(",;.!'/*?") | set(known.FENCES) | set(known.FENCES.values())
+_ALLOWED = known.SYMBOLS | known.ACCENTS | known.STACKS | _PUNCTUATION
 _CLOSERS = frozenset(known.FENCES.values()) - set(known.FENCES)
 
 
@@ -105,9 +106,7 @@ def _word(font: str, word: str) -> str:
 
 
 def _admitted(token: str, place: int) -> str:
-    if token in known.SYMBOLS | known.ACCENTS | known.STACKS | _PUNCTUATION or re.fullmatch(
-        "[A-Za-z0-9{}_^]", token
-    ):
+    if token in _ALLOWED or re.fullmatch("[A-Za-z0-9{}_^]", token):
         return token
     if len(token) == 1 and (letter := greek_letter(token)):
         return letter
@@ -122,9 +121,8 @@ def _admitted(token: str, place: int) -> str:
     remedy = (
         "A symbol holds letters, scripts, brackets and the standard macros of mathematics; write yours out."
     )
-    if len(token) > 2 and (
-        close := get_close_matches(token, known.SYMBOLS | known.ACCENTS | known.WORDS, 1, 0.8)
-    ):
+    close = get_close_matches(token, known.SYMBOLS | known.ACCENTS | known.WORDS, 1, 0.8)
+    if close and len(token) > 2:
         remedy = f"Did you mean {close[0]}? {remedy}"
     raise InputError(f"{token} is not allowed in a symbol", remedy, place=place)
 

@@ -138,11 +138,9 @@ class _Typesetter:
         if not primes:
             return box
         box = at_least(Level.ATOM, box, Style.TEXT)
-        return (
-            join(box, "'" * primes, level=Level.POWER)
-            if primes < 4
-            else scripted(box, above=text(f"({primes})"))
-        )
+        if primes < 4:
+            return join(box, "'" * primes, level=Level.POWER)
+        return scripted(box, above=text(f"({primes})"))
 
     def _sum(self, terms: Sequence[Node], style: Style) -> Box:
         parts: list[Box | Break | str] = [self._at_least(Level.SIGNED, terms[0], style)]
@@ -178,10 +176,9 @@ class _Typesetter:
 
     def _bare(self, tree: Node, style: Style) -> Box | None:
         match self._operator(tree):
-            case (Box() as name, Name() | Number() as argument) if (
-                self.box(argument, style).level is Level.ATOM
-            ):
-                return join(name, " ", self.box(argument, style), level=Level.POWER)
+            case (Box() as name, Name() | Number() as argument):
+                if (box := self.box(argument, style)).level is Level.ATOM:
+                    return join(name, " ", box, level=Level.POWER)
         return None
 
     def _closed(self, tree: Node, style: Style) -> Box:

@@ -47,7 +47,7 @@ def test_memory_is_limited(call):
 
 def test_an_input_error_comes_back_whole(call):
     with pytest.raises(InputError, match="too large"):
-        call("symbolic.language.limits:check_power", 9, 9**9)
+        call("symbolic.language.sizes:check_power", 9, 9**9)
 
 
 def test_strings_hash_alike_in_every_worker(call):

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from symbolic.language import limits, rational
+from symbolic.language import rational, sizes
 from symbolic.language.errors import InputError
 from symbolic.language.latex.typesetter import typeset
 from symbolic.language.scope import Scope
@@ -82,7 +82,7 @@ def test_a_sum_of_600_terms_just_works():
     [("sin(", ")", "sin"), ("abs(", ")", "lvert"), ("sum(", ", n, 1, k)", "sum"), ("t^(", ")", "t")],
 )
 def test_the_deepest_formula_can_be_read_sent_and_printed(opening, closing, mark):
-    text = opening * (limits.MAX_DEPTH - 1) + "t" + closing * (limits.MAX_DEPTH - 1)
+    text = opening * (sizes.MAX_DEPTH - 1) + "t" + closing * (sizes.MAX_DEPTH - 1)
     written = to_written(pickle.loads(pickle.dumps(SCOPE.expression(text))))
     assert SCOPE.parse_expression(to_text(written)) == SCOPE.parse_expression(text)
-    assert typeset(written).latex.count(mark) >= limits.MAX_DEPTH - 1
+    assert typeset(written).latex.count(mark) >= sizes.MAX_DEPTH - 1

@@ -1,0 +1,43 @@
+"""The options of a run, checked before any worker is asked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from loky import cpu_count
+
+from proofs_check.results import LANES, Lane
+from symbolic.language.errors import InputError, suggestion
+
+MOST_DEFAULT_JOBS = 8
+LONGEST_TIMEOUT = 10**6
+
+
+@dataclass(frozen=True)
+class Settings:
+    lanes: tuple[Lane, ...]
+    seed: int
+    timeout: float
+    jobs: int
+    require_proof: bool
+
+
+def settings(
+    lanes: str | Iterable[str], seed: int, timeout: float, jobs: int | None = None, require: str | None = None
+) -> Settings:
+    """The options as a user gives them, checked."""
+    names = [name.strip() for name in (lanes.split(",") if isinstance(lanes, str) else lanes)]
+    for name in names or [""]:
+        if name not in LANES:
+            raise InputError(
+                f"unknown lane `{name}`", suggestion(name, LANES, f"The lanes are {', '.join(LANES)}.")
+            )
+    if not 0 < timeout <= LONGEST_TIMEOUT:
+        raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds, not {timeout}")
+    if not isinstance(seed, int) or seed < 0:
+        raise InputError(f"the seed must be an integer >= 0, not {seed}")
+    if jobs is not None and jobs < 1:
+        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    if require not in (None, "proved"):
+        raise InputError(f"only `proved` can be required, not `{require}`")
+    chosen = tuple(lane for lane in LANES if lane in names)
+    return Settings(chosen, seed, timeout, jobs or min(cpu_count(), MOST_DEFAULT_JOBS), require is not None)
