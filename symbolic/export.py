@@ -81,7 +81,7 @@ class Exporter:
             return self.variable(expr)
         if expr.is_Add:
             return self._sum(expr)
-        if expr.is_Mul or (expr.is_Pow and expr.exp.could_extract_minus_sign() and expr.base != -1):
+        if expr.is_Mul or _is_divisor(expr):
             return self._product(expr)
         if expr.is_Pow:
             return self._power(*expr.args)
@@ -105,7 +105,7 @@ class Exporter:
         above = [sp.Integer(abs(constant.p))] * (abs(constant.p) != 1)
         below = [sp.Integer(constant.q)] * (constant.q != 1)
         for factor in sorted(factors, key=_place):
-            if factor.is_Pow and factor.exp.could_extract_minus_sign() and factor.base != -1:
+            if _is_divisor(factor):
                 below.append(
                     factor.base if factor.exp == -1 else sp.Pow(factor.base, -factor.exp, evaluate=False)
                 )
@@ -203,6 +203,8 @@ def _with_one_root(constant: Expr, factors: list[Expr]) -> tuple[Expr, list[Expr
         if (other := sp.sqrt(sp.pi) ** power) in rest:
             rest.remove(other)
             square *= sp.pi ** (power * side)
+            if side < 0 < power:
+                return constant * root.base, [*rest, sp.Pow(1 / square, sp.S.Half, evaluate=False)]
     return constant * root.base ** int(side < 0), [
         *rest,
         sp.Pow(square, sp.Rational(side, 2), evaluate=False),
@@ -211,6 +213,14 @@ def _with_one_root(constant: Expr, factors: list[Expr]) -> tuple[Expr, list[Expr
 
 def _is_negative(term: Expr) -> bool:
     return bool(term.as_coeff_Mul()[0] < 0)
+
+
+def _is_divisor(factor: Expr) -> bool:
+    """Not t^(m - k), which has a value at t = 0 where 1 / t^(k - m) has none."""
+    if not factor.is_Pow or factor.base == -1:
+        return False
+    terms = (factor.exp,) if factor.base.is_nonzero else sp.Add.make_args(factor.exp)
+    return all(term.could_extract_minus_sign() for term in terms)
 
 
 def _multiplied(factors: list[t.Node]) -> t.Node:

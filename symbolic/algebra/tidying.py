@@ -27,7 +27,9 @@ def size(expr: Expr) -> float:
         return 1 + size(expr.base)
     if isinstance(expr, sp.gamma) and expr.args[0].is_integer:
         return 0.5 + size(expr.args[0] - 1)
-    return 1 + isinstance(expr, sp.erfc) + sum(map(size, expr.args))
+    if expr.is_Add and any(isinstance(term, sp.erfc) for term in expr.args):
+        return 6 + sum(map(size, expr.args))  # 2 - erfc reads worse than 1 + erf.
+    return 1 + sum(map(size, expr.args))
 
 
 def arranged(expr: Expr) -> Expr:

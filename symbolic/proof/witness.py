@@ -1,8 +1,10 @@
 """Refutation by exact evaluation at a point. The case that could not be proved only suggests points."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain, islice
 
 import sympy as sp
@@ -182,6 +184,13 @@ def _text(value: Expr, context: Context) -> str | None:
     if all(max(abs(each.p), each.q) < 10**LONGEST_EXACT_TEXT for each in value.atoms(sp.Rational)):
         with suppress(Stuck):
             exact = to_text(to_written(Exporter({}).tree(value)))
+    if (
+        digits
+        and value.is_Rational
+        and re.fullmatch(r"-?\d+\.\d+", digits)
+        and sp.Rational(Fraction(digits)) == value
+    ):
+        digits = digits.rstrip("0").rstrip(".")
     if exact is None or len(exact) > LONGEST_EXACT_TEXT:
         return digits or exact
     return exact if value.is_Integer or digits is None else f"{exact} ≈ {digits}"
