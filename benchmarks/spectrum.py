@@ -18,8 +18,8 @@ from typing import Any
 import mpmath
 from flint import acb, acb_poly, arb, ctx, fmpq
 
+from numeric.legendre import legendre_rule
 from numeric.precise.polynomials import explicit
-from numeric.spectrum.gauss import legendre_rule
 from proofs_check import spectrum
 
 DIM, TOP, DIGITS = 100, 50, 30

@@ -107,9 +107,8 @@ def _confirmed(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[F
         evaluator.cautious, evaluator.quality = True, Quality()
         finding = _attempt(evaluator, condition, point)[0]
     if first.outcome != "fails":
-        return replace(
-            first, remarks=first.remarks + (_EXTRAPOLATED,) * evaluator.quality.extrapolated
-        ), settled
+        remarks = first.remarks + (_EXTRAPOLATED,) * evaluator.quality.extrapolated
+        return replace(first, remarks=remarks), settled
     quality = evaluator.quality
     doubtful = quality.extrapolated or (quality.unless_infinite and not _equates_a_limit(condition, first))
     if finding.outcome == "fails" and not doubtful:
@@ -135,19 +134,18 @@ def _attempt(evaluator: Evaluator, condition: t.Node, point: Point) -> tuple[Fin
             return Finding("holds" if evaluator.holds(condition, env) else "fails"), True
         left = _side(evaluator, condition.left, condition.right, env)
         right = _side(evaluator, condition.right, condition.left, env)
-        finding, settled = _compare(evaluator, left, condition.operator, right)
+        return _compare(evaluator, left, condition.operator, right)
     except Kink as error:
         return Finding("unknown", reason=str(error)), True
     except Undefined as error:
         divides = isinstance(error, DivisionByZero)
-        finding, settled = Finding("fails", "undefined", reason=str(error), divides_by_zero=divides), True
+        return Finding("fails", "undefined", reason=str(error), divides_by_zero=divides), True
     except Divergent as error:
-        finding, settled = Finding("fails", "divergent", reason=str(error)), True
+        return Finding("fails", "divergent", reason=str(error)), True
     except NoValue as error:
         return Finding("unknown", reason=str(error)), not isinstance(error, Imprecise)
     except RecursionError:
         return Finding("unknown", reason="the formula is nested too deeply"), True
-    return finding, settled
 
 
 def _side(evaluator: Evaluator, side: t.Node, other: t.Node, env: Environment) -> Real:

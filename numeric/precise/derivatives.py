@@ -8,7 +8,7 @@ from flint import fmpq
 
 from numeric.precise.limits.expander import near
 from numeric.precise.limits.expansions import WHOLE, Expansion, Scale
-from numeric.precise.nodes import depends, distinct_nodes
+from numeric.precise.nodes import depends, distinct_nodes, is_series
 from numeric.precise.outcomes import Divergent, Undefined, Unknown
 from numeric.precise.primitives import whole_number
 from numeric.precise.program import RealFunction, specialise
@@ -23,10 +23,9 @@ if TYPE_CHECKING:
 def derivative_value(ev: "Evaluator", tree: t.Derivative, env: "Environment") -> Real:
     order = whole_number(ev.value(tree.order, env), 0, "the order of a derivative")
     inner = tree.body
-    repeated = isinstance(inner, t.Derivative) and inner.point == tree.variable
     if (
         isinstance(inner, t.Derivative)
-        and repeated
+        and inner.point == tree.variable
         and not depends(replace(inner, point=t.ZERO), tree.variable)
     ):
         order += whole_number(ev.value(inner.order, env), 0, "the order of a derivative")
@@ -53,7 +52,7 @@ def derivative_value(ev: "Evaluator", tree: t.Derivative, env: "Environment") ->
 
 def _is_a_limit_process(tree: t.Node) -> bool:
     """Averages are left out: their weights decay too fast for a derivative to escape to infinity."""
-    return isinstance(tree, t.Integral) or (isinstance(tree, t.Sum) and tree.upper == t.INFINITY)
+    return isinstance(tree, t.Integral) or is_series(tree)
 
 
 def _confirm(function: RealFunction, point: Real, slope: Real) -> None:

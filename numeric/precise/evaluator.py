@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from numeric.precise import binders
 from numeric.precise.nodes import Known, Placed, operation
@@ -23,6 +23,7 @@ from numeric.precise.reals import (
     combined,
     dot,
     finite,
+    from_fraction,
     is_infinite,
     log10,
     radius,
@@ -133,7 +134,7 @@ class Evaluator:
             case t.Variable():
                 return env.bindings[tree]
             case t.Number(value):
-                return fmpq(value.numerator, value.denominator)
+                return from_fraction(value)
             case Known(value):
                 return value
         if plain := operation(tree):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from numeric.precise.nodes import Known, Opaque
+from numeric.precise.nodes import Opaque, is_literal_zero
 from numeric.precise.outcomes import Undefined
 from numeric.precise.reals import ONE, ZERO, Real, is_exact
 from symbolic.language import tree as t
@@ -61,25 +61,16 @@ class _Degrees:
         return _agreed([ZERO, *map(self.of, t.children(tree))])
 
     def _common(self, parts: Iterable[t.Node]) -> Real:
-        return _agreed([self.of(part) for part in parts if not _is_zero(part)] or [ZERO])
+        return _agreed([self.of(part) for part in parts if not is_literal_zero(part)] or [ZERO])
 
     def _exponent(self, tree: t.Node) -> Real:
-        if any(each not in self.env.bindings for each in free_variables(tree)) or not _is_constant(
-            tree, self.leaf
-        ):
+        is_bound = all(each in self.env.bindings for each in free_variables(tree))
+        if not is_bound or any(map(self.leaf, t.walk(tree))):
             raise _Inhomogeneous
         value = self.ev.value(tree, self.env)
         if not is_exact(value):
             raise _Inhomogeneous
         return value
-
-
-def _is_constant(tree: t.Node, leaf: Callable[[t.Node], Real | None]) -> bool:
-    return all(not leaf(part) for part in t.walk(tree))
-
-
-def _is_zero(tree: t.Node) -> bool:
-    return isinstance(tree, Known | t.Number) and bool(tree.value == 0)
 
 
 def _agreed(degrees: list[Real]) -> Real:

@@ -1,6 +1,7 @@
 """Integrals: split at their landmarks, with a method for each kind of infinite tail."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from flint import arb
@@ -103,9 +104,8 @@ class Integrand:
         anchor, bounds = next((end for end in (lower, upper) if not is_infinite(end)), ZERO), []
         for end, side in ((lower, -1), (upper, 1)):
             if is_infinite(end):
-                reach = tails.fading_reach(
-                    tails.envelope(tails.outwards(function, anchor, side)), self.ev.digits
-                )
+                envelope = tails.envelope(tails.outwards(function, anchor, side))
+                reach = tails.fading_reach(envelope, self.ev.digits)
                 if reach is None:
                     raise Unknown("an integrand has endless kinks and decays slowly")
                 end = anchor + side * 2**reach
@@ -175,10 +175,8 @@ class Integrand:
             return Estimate(value, head.size)
         # What does not oscillate leaves a power of L.
         improved = aitken(estimates)
-        if (
-            len(improved) < 2
-            or not abs(estimates[-1] - estimates[-2]) < abs(estimates[-2] - estimates[-3]) * 0.9
-        ):
+        early, late = (abs(after - before) for before, after in pairwise(estimates[-3:]))
+        if len(improved) < 2 or not late < early * 0.9:
             raise Unknown("an oscillating tail does not settle")
         value = last_with_error(improved, 10)
         return Estimate(self.ev.extrapolated(value, value - estimates[-1]), head.size)

@@ -12,7 +12,17 @@ from flint import arb
 from numeric.precise.nodes import Known, Placed, call, depends, distinct_nodes
 from numeric.precise.outcomes import Undefined, Unknown
 from numeric.precise.program import RealFunction, attempt, specialise
-from numeric.precise.reals import ONE, ZERO, Real, is_exact, is_infinite, log10, magnitude, may_vanish, middle
+from numeric.precise.reals import (
+    ONE,
+    ZERO,
+    Real,
+    is_infinite,
+    is_whole,
+    log10,
+    magnitude,
+    may_vanish,
+    middle,
+)
 from numeric.precise.signals import Signal, linear_parts, polynomial
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables
@@ -96,7 +106,7 @@ class _Survey:
                 self._zeros(u)
                 self._peaks_of_power(u, -ONE)
             case t.Power(base, Known(exponent)):
-                if not (is_exact(exponent) and exponent.q == 1 and exponent >= 0):
+                if not (is_whole(exponent) and exponent >= 0):
                     self._zeros(base)
                 if exponent > _HIGH_POWER or exponent < 0:
                     self._peaks_of_power(base, exponent)
@@ -211,9 +221,8 @@ def has_moving_break(tree: t.Node, variable: t.Variable) -> bool:
 
 
 def _is_high_power(tree: t.Node) -> bool:
-    return (
-        isinstance(tree, t.Power) and isinstance(tree.exponent, Known) and tree.exponent.value > _HIGH_POWER
-    )
+    exponent = tree.exponent if isinstance(tree, t.Power) else None
+    return isinstance(exponent, Known) and exponent.value > _HIGH_POWER
 
 
 def _is_opaque(tree: t.Node) -> bool:

@@ -98,6 +98,14 @@ def _multiply(*factors: Real) -> Real:
     return reduce(operator.mul, factors) if factors else ONE
 
 
+def is_literal_zero(tree: t.Node) -> bool:
+    return isinstance(tree, Known | t.Number) and bool(tree.value == 0)
+
+
+def is_series(tree: t.Node) -> bool:
+    return isinstance(tree, t.Sum) and tree.upper == t.INFINITY
+
+
 def depends(tree: t.Node, variable: t.Variable) -> bool:
     return variable in free_variables(tree)
 
@@ -121,9 +129,7 @@ def nesting(tree: t.Node) -> int:
     """How many integrals, averages and infinite sums lie one inside another."""
     depths: dict[t.Node, int] = {}
     for part in distinct_nodes(tree):
-        own = isinstance(part, t.Integral | t.Average) or (
-            isinstance(part, t.Sum) and part.upper == t.INFINITY
-        )
+        own = isinstance(part, t.Integral | t.Average) or is_series(part)
         depths[part] = own + max((depths.get(child, 0) for child in t.children(part)), default=0)
     return depths[tree]
 

@@ -18,6 +18,7 @@ from numeric.precise.reals import (
     as_integer,
     finite,
     is_exact,
+    is_whole,
     magnitude,
     middle,
     radius,
@@ -141,7 +142,7 @@ def is_pole(a: Real) -> bool:
 def gamma(a: Real) -> Real:
     if is_pole(a):
         raise Undefined("gamma has a pole")
-    if is_exact(a) and a.q == 1 and a <= EXACT_FACTORS:
+    if is_whole(a) and a <= EXACT_FACTORS:
         return fmpq(fmpz.fac_ui(int(a.p) - 1))
     return arb(a).gamma()
 
@@ -182,7 +183,7 @@ def binomial(a: Real, k: Real) -> Real:
     count = as_integer(k)
     if count is None:
         return gamma(a + 1) * _rgamma(k + 1) * _rgamma(a - k + 1)
-    if is_exact(a) and a.q == 1 and a >= 0:
+    if is_whole(a) and a >= 0:
         count = min(count, int(a.p) - count)
     return ZERO if count < 0 else rising(a - count + 1, count) / gamma(fmpq(count + 1))
 

@@ -12,6 +12,7 @@ from itertools import count, pairwise
 
 from flint import arb, ctx, fmpq
 
+from numeric.legendre import legendre_rule
 from numeric.precise.ends import End
 from numeric.precise.outcomes import Divergent, DivisionByZero, Unknown
 from numeric.precise.program import RealFunction, attempt
@@ -131,18 +132,12 @@ def _start(piece: Piece, digits: int) -> list[Piece]:
     return [replace(started, slow=rough)]
 
 
-@lru_cache(maxsize=64)
-def _legendre_rule(order: int, bits: int) -> list[tuple[Real, Real]]:
-    """The positive nodes, with their weights."""
-    return [arb.legendre_p_root(order, index, weight=True) for index in range(order // 2)]
-
-
 def _gauss(piece: Piece, stage: int, digits: int) -> Estimate:
     order = 2 * math.ceil((2 + digits / 4) * _ORDERS[stage])
     half = arb(piece.upper - piece.lower) / 2
     centre, function = piece.lower + half, piece.function
     total = size = arb(0)
-    for node, weight in _legendre_rule(order, ctx.prec):
+    for node, weight in legendre_rule(order, ctx.prec):
         offset = half * node
         left, right = function(centre - offset), function(centre + offset)
         total += weight * (left + right)
@@ -172,9 +167,9 @@ def _walk(end: End, digits: int) -> tuple[list[Real], Real]:
         distance, weight = _tanh_sinh_node(step, ctx.prec)
         near = distance < 2**-30
         value = attempt(end.at, distance) if near else end.at(distance)
-        if value is None or (
-            near and radius(value) * weight > max(largest * negligible, magnitude(terms[-1]))
-        ):
+        if value is None:
+            break
+        if near and radius(value) * weight > max(largest * negligible, magnitude(terms[-1])):
             break
         terms.append(weight * value)
         largest = max(largest, magnitude(terms[-1]))

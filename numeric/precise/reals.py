@@ -5,6 +5,7 @@ A comparison of balls is True only where it is certain, so `not a < b` does not 
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
@@ -31,6 +32,9 @@ class Estimate:
 
     def __add__(self, other: "Estimate") -> "Estimate":
         return Estimate(shortened(self.value + other.value), arb(self.size) + other.size)
+
+    def __mul__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value * other.value, self.size * other.size)
 
     def times(self, factor: Real) -> "Estimate":
         return Estimate(self.value * factor, self.size * magnitude(factor))
@@ -64,8 +68,22 @@ def bits_for(digits: int) -> int:
     return 7 * digits + 32
 
 
+def from_fraction(value: Fraction) -> Real:
+    return fmpq(value.numerator, value.denominator)
+
+
+def to_fraction(x: Real) -> Fraction:
+    """Of an exact real."""
+    return Fraction(int(x.p), int(x.q))
+
+
 def is_exact(x: Real) -> bool:
     return type(x) is fmpq
+
+
+def is_whole(x: Real) -> bool:
+    """An exact integer, which no ball is."""
+    return type(x) is fmpq and bool(x.q == 1)
 
 
 def is_zero(x: Real) -> bool:
@@ -149,10 +167,6 @@ def height(rationals: list[Real]) -> float:
 
 def tolerance(digits: float) -> Real:
     return arb(2) ** -math.ceil(digits * math.log2(10))
-
-
-def working_digits() -> float:
-    return float(ctx.prec * math.log10(2))
 
 
 def dot(left: Vector, right: Vector) -> Real:

@@ -108,9 +108,8 @@ class _Series:
         if any(value is None for rung in rungs for value in rung):
             return
         heights = [max(arb(value).abs_lower() for value in rung) for rung in rungs]
-        if heights[0] > 0 and all(
-            later > earlier * (1 - arb(2) ** -60) for earlier, later in pairwise(heights)
-        ):
+        slack = 1 - arb(2) ** -60
+        if heights[0] > 0 and all(later > earlier * slack for earlier, later in pairwise(heights)):
             signs = {sign_of(value) for value in rungs[-1] if not may_vanish(value)}
             raise Divergent("the terms of a sum do not tend to 0", signs.pop() if len(signs) == 1 else 0)
 
@@ -166,9 +165,9 @@ def infinite_sum(
             hard.append((term, error))
     if len(hard) == 1:
         raise hard[0][1]
-    return (
-        total + _summed(ev, t.Add(tuple(term for term, _ in hard)), env, variable, first) if hard else total
-    )
+    if hard:
+        total += _summed(ev, t.Add(tuple(term for term, _ in hard)), env, variable, first)
+    return total
 
 
 def _summed(ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int) -> Estimate:

@@ -186,12 +186,9 @@ def _grid(lower: Real, upper: Real) -> list[Real]:
     """Even over a finite range, with nodes close to its ends; geometric towards infinity."""
     if is_infinite(lower) or is_infinite(upper):
         reaches = [arb(2) ** (power / 2) for power in (-60, *range(-8, 16), *range(16, 130, 6))]
-        far = (
-            [upper - reach for reach in reversed(reaches)]
-            if is_infinite(lower)
-            else [lower + r for r in reaches]
-        )
-        return list(map(middle, far))
+        if is_infinite(lower):
+            return [middle(upper - reach) for reach in reversed(reaches)]
+        return [middle(lower + reach) for reach in reaches]
     edge = arb(2) ** -60
     shares = [edge, *((arb(index) + 0.47) / _GRID for index in range(_GRID)), 1 - edge]
     return [middle(lower + (upper - lower) * share) for share in shares]

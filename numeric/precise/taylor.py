@@ -10,11 +10,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from numeric.precise.nodes import Known, call, depends, distinct_nodes, product_of, sum_of
+from numeric.precise.nodes import Known, call, depends, distinct_nodes, is_literal_zero, product_of, sum_of
 from numeric.precise.outcomes import Unknown
-from numeric.precise.reals import as_integer, is_exact
+from numeric.precise.reals import is_whole
 from symbolic.language import tree as t
-from symbolic.language.substitution import fresh, substitute
+from symbolic.language.substitution import free_variables, fresh, substitute
 
 HIGHEST_ORDER = 60
 _TWO, _HALF = t.number(2), t.number(Fraction(1, 2))
@@ -36,10 +36,6 @@ def _shift(tree: t.Node, by: int) -> t.Node:
     return t.number(tree.value + by) if isinstance(tree, t.Number) else t.Add((tree, t.number(by)))
 
 
-def _is_zero(tree: t.Node) -> bool:
-    return isinstance(tree, t.Number | Known) and bool(tree.value == 0)
-
-
 def _gaussian(u: t.Node) -> t.Node:
     return t.quotient(_times(_TWO, call("exp", t.Negative(t.Power(u, _TWO)))), call("sqrt", t.PI))
 
@@ -55,7 +51,7 @@ def _unit_step(u: t.Node) -> t.Node:
 def _lowered(degree: t.Node, slope: t.Node) -> t.Node:
     """The slope of a polynomial, which is 0 at degree 0."""
     if isinstance(degree, t.Number | Known):
-        return t.ZERO if _is_zero(degree) else slope
+        return t.ZERO if is_literal_zero(degree) else slope
     return t.Cases((t.Branch((t.Relation(degree, "==", t.ZERO),), t.ZERO), t.Branch((), slope)))
 
 
@@ -121,9 +117,7 @@ class _Expansion:
                 return self._of_cases(branches, k)
             case t.Average() | t.Sum():
                 return self._under(tree, k)
-            case t.Integral() if not depends(tree.lower, self.variable) and not depends(
-                tree.upper, self.variable
-            ):
+            case t.Integral(_, _, lower, upper) if self.variable not in free_variables(lower, upper):
                 return self._under(tree, k)
         # y' = Σ slope * u' gives k y_k = Σ_j j u_j slope_(k - j).
         return _plus(
@@ -169,9 +163,7 @@ class _Expansion:
             case t.Call(name, (*parameters, u)) if name in _SLOPES:
                 if not any(depends(parameter, self.variable) for parameter in parameters):
                     return [(_SLOPES[name](*parameters, u), u)]
-            case t.Call("rf" | "binomial" as name, (a, Known(count))) if is_exact(count) and as_integer(
-                count
-            ):
+            case t.Call("rf" | "binomial" as name, (a, Known(count))) if is_whole(count) and count:
                 return [(t.ONE, written_out(name, a, int(count.p)))]
             case t.Derivative(body, _, order, point):
                 inner = self.coefficient(body, 1)
@@ -192,11 +184,9 @@ def written_out(name: str, a: t.Node, count: int) -> t.Node:
     """`rf` or `binomial` as a product."""
     if name == "rf":
         return t.Multiply(tuple(_shift(a, j) for j in range(count)))
-    return (
-        t.ZERO
-        if count < 0
-        else t.Multiply(tuple(t.quotient(_shift(a, -j), t.number(j + 1)) for j in range(count)))
-    )
+    if count < 0:
+        return t.ZERO
+    return t.Multiply(tuple(t.quotient(_shift(a, -j), t.number(j + 1)) for j in range(count)))
 
 
 @lru_cache(maxsize=64)

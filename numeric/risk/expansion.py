@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from flint import fmpq
-
 from numeric.precise import NoValue, evaluate
+from numeric.precise.polynomials import FAMILIES
+from numeric.precise.reals import is_exact, to_fraction
 from numeric.risk.polynomial import Polynomial
 from symbolic.language import tree as t
 from symbolic.language.errors import InputError
@@ -16,8 +16,6 @@ from symbolic.language.substitution import free_variables
 
 LARGEST_DEGREE = 24
 MOST_TERMS = 1_000_000
-# The first argument of each is its degree in the last.
-FAMILIES = ("hermite_prob", "gegenbauer", "zonal")
 
 Indices = Mapping[t.Variable, t.Node]
 
@@ -137,7 +135,7 @@ def _value(tree: t.Node, indices: Indices) -> Fraction:
         return rational
     try:
         value = evaluate(tree, indices, digits=17)
-        return Fraction(int(value.p), int(value.q)) if isinstance(value, fmpq) else Fraction(float(value))
+        return to_fraction(value) if is_exact(value) else Fraction(float(value))
     except (NoValue, OverflowError) as error:
         raise InputError(f"a constant in it has no value: {error}") from None
 

@@ -9,6 +9,7 @@ from math import comb
 
 from flint import fmpq, fmpq_poly
 
+from numeric.precise.reals import from_fraction
 from numeric.spectrum.moments import from_moments
 from numeric.spectrum.normal_form import NormalForms
 from numeric.spectrum.parts import Part
@@ -130,7 +131,7 @@ def vanishing(part: Part, degrees: list[int], dim: int | None = None, radius_squ
     for j in range(own):
         even_moments.append(even_moments[-1] * fmpq(2 * j + 1, 2 * j + dim))
     # An odd part has one more factor of the radius, which changes no zero.
-    scaled = {p: fmpq(c.numerator, c.denominator) * radius_squared ** (p // 2) for p, c in sizes.items()}
+    scaled = {p: from_fraction(c) * radius_squared ** (p // 2) for p, c in sizes.items()}
     listed = range(part.parity, max(top) + 1, 2)
     moments = [sum(c * even_moments[(p + j) // 2] for p, c in scaled.items()) for j in listed]
     values = from_moments(fmpq_poly(moments), dim, max(top))

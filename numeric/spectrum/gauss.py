@@ -7,11 +7,11 @@ then n nodes err by at most 64 M h / (15 (ρ² - 1) ρ^(2n-2)). Complex balls bo
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from flint import acb, arb, ctx
 
+from numeric.legendre import legendre_rule
 from numeric.spectrum.normal_form import V
 from numeric.spectrum.program import ANALYTIC, Program
 from numeric.spectrum.sphere import density_at_zero, multiplicity
@@ -184,10 +184,3 @@ def panel_nodes(panel: Panel, start: arb, end: arb, dim: int) -> tuple[list[arb]
         nodes += [sc + cs, sc - cs]
         weights += [scaled * (cc - ss) ** power, scaled * (cc + ss) ** power]
     return nodes, weights
-
-
-@lru_cache(maxsize=64)
-def legendre_rule(order: int, precision: int) -> list[tuple[arb, arb]]:
-    """The positive roots and their weights. Orders are even."""
-    with ctx.workprec(precision):
-        return [arb.legendre_p_root(order, index, weight=True) for index in range(order // 2)]

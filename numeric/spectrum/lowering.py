@@ -11,6 +11,7 @@ from functools import cache, reduce
 from flint import fmpq
 
 from numeric.precise.polynomials import FAMILIES, explicit
+from numeric.precise.reals import from_fraction, to_fraction
 from numeric.spectrum.derivative import differentiate
 from symbolic.language.errors import InputError
 from symbolic.language.rational import exact
@@ -83,7 +84,7 @@ def lower(tree: Node) -> Node:
         match node:
             case Variable():
                 return node
-            case _ if (value := exact(node, {}) if not free_variables(node) else None) is not None:
+            case _ if not free_variables(node) and (value := exact(node, {})) is not None:
                 return Number(value)
             case Constant(name):
                 return Call("exp", (ONE,)) if name == "e" else node
@@ -140,7 +141,7 @@ def _polynomial(family: str, degree: Node, *rest: Node) -> Node:
         raise InputError("the dimension of zonal must be at least 2")
     polynomial = explicit(family, _whole(degree, MOST_TERMS, f"the degree of {family}"), *parameters)
     terms = (
-        Multiply((number(Fraction(int(each.p), int(each.q))), Power(rest[-1], number(power))))
+        Multiply((number(to_fraction(each)), Power(rest[-1], number(power))))
         for power, each in enumerate(polynomial.coeffs())
     )
     return Add((ZERO, *terms))
@@ -181,7 +182,7 @@ def _rational(tree: Node, what: str) -> fmpq:
     value = exact(tree, {})
     if value is None:
         raise InputError(f"in an activation or a profile, {what} must be a rational constant")
-    return fmpq(value.numerator, value.denominator)
+    return from_fraction(value)
 
 
 def _whole(tree: Node, most: int, what: str) -> int:

@@ -162,9 +162,8 @@ class NormalForms:
                 return self._whole_power(base, int(n))
             if len(base) == 1 and _leading(base) > 0 and [atom for atom, _ in max(base)] == [0]:
                 factor = self._atom(Power(number(_leading(base)), number(n)))
-                return self._times(
-                    {((0, max(base)[0][1] * n),): _UNIT}, _constant(1) if _leading(base) == 1 else factor
-                )
+                power_of_v: Terms = {((0, max(base)[0][1] * n),): _UNIT}
+                return self._times(power_of_v, _constant(1) if _leading(base) == 1 else factor)
         return self._atom(Power(self.tree(base), self.tree(exponent)))
 
     def _whole_power(self, base: Terms, n: int) -> Terms:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, ctx
 
 from numeric.precise import NoValue, evaluate
+from numeric.precise.reals import from_fraction
 from symbolic.language.errors import InputError
 from symbolic.language.substitution import free_variables
 from symbolic.language.tree import (
@@ -27,7 +28,7 @@ Operation = Callable[..., Any]
 
 
 def ball(value: Fraction) -> arb:
-    return arb(fmpq(value.numerator, value.denominator))
+    return arb(from_fraction(value))
 
 
 def constant(tree: Node) -> arb:
@@ -155,11 +156,12 @@ def _whole_power(n: int) -> Operation:
     if n < 2:
         return (lambda x: x) if n else (lambda x: x * 0 + 1)
 
+    digits = bin(n)[3:]
+
     def power(x: Any) -> Any:
         result = x
         for digit in digits:
             result = result * result * x if digit == "1" else result * result
         return result
 
-    digits = bin(n)[3:]
     return power

@@ -66,13 +66,11 @@ class Quadrature:
                     each for piece in pieces_of(part, self._radius()) for each in between_singularities(piece)
                 ]
                 functions = [Program(piece.tree, [V]) for piece in pieces]
-            return _total(
-                [
-                    self._by_gauss([piece], tolerance)
-                    or self._by_tanh_sinh(piece.start, piece.end, f, tolerance)
-                    for piece, f in zip(pieces, functions, strict=True)
-                ]
-            )
+            summands = [
+                self._by_gauss([piece], tolerance) or self._by_tanh_sinh(piece.start, piece.end, f, tolerance)
+                for piece, f in zip(pieces, functions, strict=True)
+            ]
+            return _total(summands)
 
     def of_function(self, make: Callable[[], Function]) -> Integrals:
         """For a part that is analytic between 0 and the radius, and that `make` builds at any precision."""

@@ -51,9 +51,9 @@ def _cells(value: Program, slope: Program, start: arb, end: arb) -> list[tuple[f
         values = value(cell)
         if values.is_finite() and not values.contains(0):
             run += 1
-        elif (
-            monotone := values.is_finite() and not slope(cell).contains(0)
-        ) or high - low <= 2**-_FINEST_LEVEL:
+            continue
+        monotone = values.is_finite() and not slope(cell).contains(0)
+        if monotone or high - low <= 2**-_FINEST_LEVEL:
             cells.append((low, high, monotone, run))
         else:
             pending += [((low + high) / 2, high), (low, (low + high) / 2)]

@@ -64,9 +64,7 @@ class _Reader:
                 self.factor(operand, -power)
             case Power(base, exponent) if self._index not in free_variables(base):
                 self.bases.append(Power(base, number(power * self._linear(exponent)[0])))
-            case Power(base, exponent) if (
-                times := exact(exponent, {})
-            ) is not None and times.denominator == 1:
+            case Power(base, exponent) if (times := exact(exponent, {})) is not None and times % 1 == 0:
                 self.factor(base, power * int(times))
             case Call("gamma", (argument,)):
                 self._gamma(argument, power)

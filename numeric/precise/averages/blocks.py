@@ -41,8 +41,7 @@ def _average(
         return _nested(ev, body, env, apart[0], tuple(each for each in variables if each != apart[0]))
     total = Estimate(ONE, ONE)
     for used, factors in groups:
-        part = _average(ev, product_of(factors), env, tuple(each for each in variables if each in used))
-        total = Estimate(total.value * part.value, total.size * part.size)
+        total *= _average(ev, product_of(factors), env, tuple(each for each in variables if each in used))
     return total
 
 

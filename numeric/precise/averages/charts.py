@@ -7,7 +7,7 @@ from flint import arb, fmpq
 from numeric.precise.nodes import Axis, Known, call, factors_of, product_of
 from numeric.precise.outcomes import Divergent
 from numeric.precise.primitives import power, rising
-from numeric.precise.reals import HALF, ONE, ZERO, Real, is_exact
+from numeric.precise.reals import HALF, ONE, ZERO, Real, is_whole
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables
 
@@ -19,11 +19,10 @@ def length_moment(dimension: Real, order: Real) -> Real:
     if not dimension + order > 0:
         raise Divergent("a negative moment diverges")
     half, start = ONE * order / 2, ONE * dimension / 2
-    if is_exact(half) and half.q == 1:
+    if is_whole(half):
         steps = int(half.p)
-        return power(fmpq(2), half) * (
-            rising(start, steps) if steps > 0 else 1 / rising(start + half, -steps)
-        )
+        gamma_ratio = rising(start, steps) if steps > 0 else 1 / rising(start + half, -steps)
+        return power(fmpq(2), half) * gamma_ratio
     return arb(2) ** half * arb(start + half).gamma() * arb(start).rgamma()
 
 

@@ -8,7 +8,7 @@ from numeric.precise import polynomials
 from numeric.precise.averages.forms import LENGTH
 from numeric.precise.nodes import Known
 from numeric.precise.primitives import family_degree, power
-from numeric.precise.reals import HALF, ONE, ZERO, Real, is_exact, is_zero, shortened
+from numeric.precise.reals import HALF, ONE, ZERO, Real, is_whole, is_zero, shortened
 from symbolic.language import tree as t
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ class Expander:
         return self._symbol(LengthPower(ONE) if tree == LENGTH else tree)
 
     def _power(self, tree: t.Node, base: t.Node, exponent: Real) -> Polynomial:
-        if is_exact(exponent) and exponent.q == 1 and exponent >= 0:
+        if is_whole(exponent) and exponent >= 0:
             inner = self(base)
             small = len(inner) == 1 or exponent <= _HIGHEST_POWER
             return raised(self.ev, inner, int(exponent.p)) if small else self._symbol(tree)

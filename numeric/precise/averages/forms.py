@@ -9,7 +9,7 @@ from flint import fmpq
 from numeric.precise.homogeneity import degree, in_variables
 from numeric.precise.nodes import Known, Opaque, depends, distinct_nodes, operation, sum_of
 from numeric.precise.outcomes import Unknown
-from numeric.precise.reals import ONE, Real, Vector, combined, is_exact
+from numeric.precise.reals import ONE, Real, Vector, combined, is_whole
 from numeric.precise.signals import linear_parts
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables
@@ -45,9 +45,8 @@ class Block:
     offsets: dict[t.Variable, int] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.offsets = dict(
-            zip(self.dimensions, accumulate(self.dimensions.values(), initial=0), strict=False)
-        )
+        starts = accumulate(self.dimensions.values(), initial=0)
+        self.offsets = dict(zip(self.dimensions, starts, strict=False))
 
     @property
     def dimension(self) -> int:
@@ -82,16 +81,15 @@ def may_blow_up(tree: t.Node) -> bool:
             return all(map(is_radial, t.children(part)))
         if isinstance(part, t.Dot):
             return part.left == part.right
-        return (
-            is_radial(part.base) if isinstance(part, t.Power) else isinstance(part, Known | t.Number | Length)
-        )
+        if isinstance(part, t.Power):
+            return is_radial(part.base)
+        return isinstance(part, Known | t.Number | Length)
 
     def is_risky(part: t.Node) -> bool:
         match part:
             case t.Reciprocal(operand):
-                return not is_radial(operand) and any(
-                    isinstance(p, t.Dot | Form | t.Variable) for p in t.walk(operand)
-                )
+                varying = (isinstance(each, t.Dot | Form | t.Variable) for each in t.walk(operand))
+                return not is_radial(operand) and any(varying)
             case t.Power(base, Known(exponent)):
                 return bool(exponent < 0) and not is_radial(base)
         return isinstance(part, t.Call) and part.function in ("exp", "gamma", "rgamma")
@@ -105,7 +103,7 @@ def may_be_undefined(tree: t.Node) -> bool:
     def is_partial(part: t.Node) -> bool:
         if isinstance(part, t.Power):
             exponent = part.exponent
-            return not (isinstance(exponent, Known) and is_exact(exponent.value) and exponent.value.q == 1)
+            return not (isinstance(exponent, Known) and is_whole(exponent.value))
         return isinstance(part, t.Call) and part.function in _PARTIAL
 
     return any(map(is_partial, plain_nodes(tree)))

@@ -136,8 +136,7 @@ class _Group:
         total = Estimate(ONE, ONE)
         for factor in factors_of(chart.average(t.Multiply(tuple(factors)))):
             if isinstance(factor, Axis):
-                part = integral(self.ev, factor, self.env)
-                total = Estimate(total.value * part.value, total.size * part.size)
+                total *= integral(self.ev, factor, self.env)
             else:
                 total = total.times(self.ev.value(factor, self.env))
         return total
@@ -167,11 +166,9 @@ class _Group:
         if self._along_rays:
             whole = seen + powers.unseen
             inner = length_moment(self.m, seen)
-            return (
-                inner / length_moment(self.n, whole)
-                if self.block.on_sphere
-                else inner * length_moment(self.n + whole, extra)
-            )
+            if self.block.on_sphere:
+                return inner / length_moment(self.n, whole)
+            return inner * length_moment(self.n + whole, extra)
         if self._is_cartesian:
             return ONE
         weight = 1 / length_moment(self.n - self.m, powers.unseen)
@@ -218,9 +215,8 @@ class _Group:
     def _in_frame(self) -> list[tuple[Term, Polynomial]]:
         """Each term in V's products with the frame. High powers come first, which keeps them short."""
         linear: dict[Form, Polynomial] = {}
-        for form, _ in sorted(
-            (each for term in self.terms for each in term.forms), key=lambda each: -each[1]
-        ):
+        occurring = (each for term in self.terms for each in term.forms)
+        for form, _ in sorted(occurring, key=lambda each: -each[1]):
             if form not in linear:
                 linear[form] = {((place, 1),): c for place, c in self.frame.include(form.vector).items()}
         powers: dict[tuple[Form, int], Polynomial] = {}
@@ -229,12 +225,10 @@ class _Group:
             product: Polynomial = {(): term.coefficient}
             for form, exponent in term.forms:
                 if (form, exponent) not in powers:
-                    below = powers.get((form, exponent - 1))
-                    powers[form, exponent] = (
-                        multiply(self.ev, below, linear[form])
-                        if below
-                        else raised(self.ev, linear[form], exponent)
-                    )
+                    if below := powers.get((form, exponent - 1)):
+                        powers[form, exponent] = multiply(self.ev, below, linear[form])
+                    else:
+                        powers[form, exponent] = raised(self.ev, linear[form], exponent)
                 product = multiply(self.ev, product, powers[form, exponent])
             expanded.append((term, product))
         return expanded
@@ -243,18 +237,16 @@ class _Group:
         """As polynomials in the first coordinate, times powers of the others."""
         rows: dict[Powers, dict[int, Real]] = defaultdict(dict)
         for powers, coefficient in profile.items():
-            rows[Powers(powers.seen[1:], powers.unseen, powers.length)][powers.seen[0] if self.m else 0] = (
-                coefficient
-            )
+            others = Powers(powers.seen[1:], powers.unseen, powers.length)
+            rows[others][powers.seen[0] if self.m else 0] = coefficient
         terms = []
         for powers, row in rows.items():
             bases = list(zip(chart.coordinates[1:], powers.seen, strict=True))
             if not (self._along_rays or self._is_cartesian):
                 bases += [(chart.rest, powers.unseen), (chart.length, self.length_powers[powers.length])]
             if len(row) > 1:
-                first: t.Node = Series(
-                    [row.get(order, ZERO) for order in range(max(row) + 1)], chart.coordinates[0]
-                )
+                coefficients = [row.get(order, ZERO) for order in range(max(row) + 1)]
+                first: t.Node = Series(coefficients, chart.coordinates[0])
             else:
                 first, bases = Known(*row.values()), [*zip(chart.coordinates[:1], row, strict=False), *bases]
             terms.append(product_of([first, *(power_of(*each) for each in bases if not is_zero(each[1]))]))
@@ -267,12 +259,10 @@ class _Group:
                 done[tree] = self._along(tree.vector, chart)
             elif isinstance(tree, Opaque):
                 done[tree] = self._placed(tree, chart)
+            elif tree == LENGTH:
+                done[tree] = chart.length
             else:
-                done[tree] = (
-                    chart.length
-                    if tree == LENGTH
-                    else t.map_children(tree, lambda c: self._in_chart(c, chart, done))
-                )
+                done[tree] = t.map_children(tree, lambda child: self._in_chart(child, chart, done))
         return done[tree]
 
     def _along(self, vector: Vector, chart: Chart) -> t.Node:

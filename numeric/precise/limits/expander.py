@@ -125,9 +125,8 @@ class _Expander:
     def _holds(self, condition: t.Node) -> bool:
         if isinstance(condition, t.Relation):
             sides = t.difference(condition.left, condition.right)
-            return (
-                self(specialise(self.ev, sides, self.env, self.varying)).sign() in SIGNS[condition.operator]
-            )
+            gap = self(specialise(self.ev, sides, self.env, self.varying))
+            return gap.sign() in SIGNS[condition.operator]
         raise Unknown("a limit has no expansion")
 
     def _call(self, name: str, u: t.Node, *others: t.Node) -> Expansion:

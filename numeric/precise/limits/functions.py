@@ -18,14 +18,14 @@ from numeric.precise.limits.expansions import (
 )
 from numeric.precise.outcomes import Unknown
 from numeric.precise.primitives import FUNCTIONS, binomial, power
-from numeric.precise.reals import HALF, ONE, ZERO, Real, is_exact
+from numeric.precise.reals import HALF, ONE, ZERO, Real, is_exact, is_whole
 
 _FACTORED_BITS = 64
 
 
 def _multiple(exponent: int, factor: Real) -> int:
     product = exponent * factor if exponent else ZERO
-    if not is_exact(product) or product.q != 1:
+    if not is_whole(product):
         raise Unknown("an expansion has a power that is no simple fraction")
     return int(product.p)
 
@@ -48,7 +48,7 @@ class Functions(Arithmetic):
     def raised(self, a: Expansion, exponent: Real) -> Expansion:
         if a.is_nothing and exponent > 0:
             return a
-        if is_exact(exponent) and exponent.q == 1 and 0 <= exponent <= 4:
+        if is_whole(exponent) and 0 <= exponent <= 4:
             return reduce(self.multiply, [a] * int(exponent.p), constant(ONE))
         scale, coefficient, small = self._factored(a)
         series = self.power_series(lambda k: binomial(exponent, fmpq(k)), small)

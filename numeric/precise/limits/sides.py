@@ -16,6 +16,7 @@ from numeric.precise.primitives import FUNCTIONS
 from numeric.precise.program import constants, specialise
 from numeric.precise.reals import Estimate, Real, finite, height, is_infinite, magnitude, sign_of
 from symbolic.language import tree as t
+from symbolic.language.points import kind
 
 if TYPE_CHECKING:
     from numeric.precise.evaluator import Environment, Evaluator
@@ -69,7 +70,7 @@ def _subsequences(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Re
     body = specialise(ev, tree.body, env, [n])
     yield [body]
     by_parity = all(isinstance(each, t.Predicate) and each.operand == n for each in tree.along)
-    if not (_is_whole(tree, target) and by_parity):
+    if not (_runs_over_integers(tree, target) and by_parity):
         return
     for stride in (2, 4):
         starts = [r for r in range(stride) if all(ev.holds(c, env.bind(n, fmpq(r))) for c in tree.along)]
@@ -77,10 +78,8 @@ def _subsequences(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Re
             yield [every(ev, body, env, n, start, stride) for start in starts]
 
 
-def _is_whole(tree: t.Limit, target: Real) -> bool:
-    return (
-        isinstance(tree.variable.domain, t.Interval) and tree.variable.domain.integer and is_infinite(target)
-    )
+def _runs_over_integers(tree: t.Limit, target: Real) -> bool:
+    return kind(tree.variable) == "integer" and is_infinite(target)
 
 
 def _sides(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real) -> list[int]:
@@ -97,7 +96,7 @@ def _sides(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real) -> 
 def _approach(ev: "Evaluator", tree: t.Limit, env: "Environment", target: Real, side: int) -> Approach:
     def value(start: int) -> tuple[int, Real]:
         for step in range(start, start + _SEARCHED):
-            distance = fmpq(step) if _is_whole(tree, target) else step * fmpq(1009, 1013)
+            distance = fmpq(step) if _runs_over_integers(tree, target) else step * fmpq(1009, 1013)
             place = side * distance if is_infinite(target) else target + side / distance
             inside = env.bind(tree.variable, place)
             if all(ev.holds(condition, inside) for condition in tree.along):

@@ -9,10 +9,11 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from numeric.decimals import bits_needed, rounded, rounded_down, rounded_up
 from numeric.precise import NoValue, evaluate
+from numeric.precise.reals import from_fraction
 from numeric.tail.ratio import term_ratio
 from numeric.tail.summation import Series
 from proofs_check.claims.sources import load
@@ -88,7 +89,7 @@ def _paper() -> _Paper:
     assert isinstance(total, Sum)
     first = int(exact(total.lower, {}) or 0)
     ratio = term_ratio(total.body, total.variable)
-    series = Series(*(fmpq(each.numerator, each.denominator) + first for each in ratio.above + ratio.below))
+    series = Series(*(from_fraction(each) + first for each in ratio.above + ratio.below))
     t, count = file.scope.variable("t"), file.scope.variable("N")
     return _Paper(t, count, total, first, identity.right, (lower.left, upper.right), series, ratio.argument)
 
