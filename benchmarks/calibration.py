@@ -11,7 +11,7 @@ from itertools import cycle, islice
 
 from threadpoolctl import threadpool_limits
 
-from numeric.sampled.estimator import holds_average
+from numeric.sampled.estimator import has_average
 from numeric.sampled.lane import judge
 from proofs_check.claims.sources import load_all
 
@@ -23,7 +23,7 @@ def main():
         claim
         for file in load_all(["takeuchi", "ghorbani", "field"])
         for claim in file.claims
-        if claim.expect == "holds" and any(map(holds_average, claim.proposition.links))
+        if claim.expect == "holds" and any(map(has_average, claim.proposition.links))
     ]
     outcomes, others, runs = Counter(), Counter(), Counter()
     for seed, claim in enumerate(islice(cycle(claims), CHECKS), start=1):

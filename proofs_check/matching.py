@@ -102,9 +102,8 @@ class Matcher:
                 if (mismatch := self._compare(point)) is None:
                     return Trial("holds")
             except NoValue as error:
-                return Trial(
-                    "outside" if isinstance(error, Undefined | Divergent) else "unknown", reason=str(error)
-                )
+                has_none = isinstance(error, Undefined | Divergent)
+                return Trial("outside" if has_none else "unknown", reason=str(error))
             mismatches[tuple(point.values())] = mismatch
             return Trial("fails", Failure("false", point, 0))
 
@@ -197,9 +196,8 @@ def _as_long(point: Point, model: Point) -> Point:
 def _numbers(result: Any) -> Any:
     """`tolist` is what the arrays of NumPy, JAX and PyTorch share, on any device and with any gradient."""
     try:
-        return np.array(result.tolist() if hasattr(result, "tolist") else result).astype(
-            float, casting="safe"
-        )
+        entries = result.tolist() if hasattr(result, "tolist") else result
+        return np.array(entries).astype(float, casting="safe")
     except (TypeError, ValueError):
         return None
 

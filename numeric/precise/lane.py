@@ -4,11 +4,12 @@ import math
 from dataclasses import replace
 
 from numeric.precise.comparison import Comparer, Finding
+from numeric.precise.trials import exclusion, trial_of
 from numeric.search.search import search
 from numeric.search.trial import Plan, Trial
 from symbolic.language import tree as t
 from symbolic.language.candidates import SMALL
-from symbolic.language.judgement import Failure, Judgement, Point, Proposition, Value
+from symbolic.language.judgement import Judgement, Point, Proposition, Value
 from symbolic.language.points import kind
 
 # All in units of work, of about a microsecond. Choosing a point and recording it costs `_OVERHEAD`.
@@ -67,7 +68,8 @@ class _Points:
 
     def judge(self, point: Point) -> Trial:
         self._work, self._allowed = 0, self._allowance(point)
-        trial = self._excluded(point) or self._links(point)
+        conditions = (self._find(each, point) for each in self._proposition.where)
+        trial = exclusion(conditions) or self._links(point)
         self._held += trial.outcome == "holds"
         if all(map(_is_generic, point.items())):
             self.generic_held |= trial.outcome == "holds"
@@ -91,28 +93,17 @@ class _Points:
         self._remarks.update(finding.remarks if finding.outcome == "holds" else ())
         return finding
 
-    def _excluded(self, point: Point) -> Trial | None:
-        """A witness must meet the conditions for certain, so one that holds to some digits is not enough."""
-        for condition in self._proposition.where:
-            finding = self._find(condition, point)
-            if finding.outcome == "fails":
-                return Trial("outside")
-            if finding.outcome != "holds" or finding.digits < math.inf:
-                return Trial("unknown", reason="a condition cannot be decided")
-        return None
-
     def _links(self, point: Point) -> Trial:
         findings = []
         for index, link in enumerate(self._proposition.links):
             found = self._find(link, point)
             if found.outcome == "fails":
-                failure = Failure(found.kind, point, index, found.left, found.right, found.reason)
-                return Trial("fails", failure, divides_by_zero=found.divides_by_zero)
+                return trial_of(found, point, index)
             findings.append(found)
         for outcome in ("tie", "unknown"):
-            for found in findings:
+            for index, found in enumerate(findings):
                 if found.outcome == outcome:
-                    return Trial("doubtful" if outcome == "tie" else "unknown", reason=found.reason)
+                    return trial_of(found, point, index)
         resolution = 10.0 ** -min(found.digits for found in findings)
         return Trial("holds", margins=tuple(found.margin for found in findings), resolution=resolution)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from numeric.precise.nodes import call
 from numeric.sampled.refusals import NoRule
 from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables, substitute
@@ -45,16 +46,15 @@ def _slope(tree: t.Node, variable: t.Variable) -> t.Node:
             # The exponent 0 stays 0, since 0 * u^-1 would have no value at u = 0.
             lowered = t.Add((exponent, t.number(-1), t.Call("delta", (exponent, t.ZERO))))
             by_base = _times(of(base), exponent, t.Power(base, lowered))
-            return _total(by_base, _times(of(exponent), _call("log", base), tree))
+            return _total(by_base, _times(of(exponent), call("log", base), tree))
         case t.Apply(function, order, argument):
             return _times(of(argument), t.Apply(function, order + 1, argument))
         case t.Call("min" | "max" as name, (a, b)):
-            gap = _call("abs", t.difference(a, b))
+            gap = call("abs", t.difference(a, b))
             return t.quotient(of(t.Add((a, b, gap if name == "max" else t.Negative(gap)))), TWO)
-        case t.Call(name, (*parameters, u)) if name in _SLOPES and variable not in free_variables(
-            *parameters
-        ):
-            return _times(of(u), _SLOPES[name](*parameters, u))
+        case t.Call(name, (*parameters, u)) if name in _SLOPES:
+            if variable not in free_variables(*parameters):
+                return _times(of(u), _SLOPES[name](*parameters, u))
         case t.Sum(body, _, lower, upper) if variable not in free_variables(lower, upper):
             return replace(tree, body=of(body))
         case t.Derivative(body, own, t.Number(order), point) if order.denominator == 1 and order >= 0:
@@ -88,49 +88,45 @@ def _total(*terms: t.Node) -> t.Node:
     return t.Add(kept) if kept else t.ZERO
 
 
-def _call(name: str, *arguments: t.Node) -> t.Node:
-    return t.Call(name, arguments)
-
-
 def _plus(value: t.Node, amount: int) -> t.Node:
     return t.Add((value, t.number(amount)))
 
 
 def _lower(degree: t.Node) -> t.Node:
-    return _call("max", _plus(degree, -1), t.ZERO)
+    return call("max", _plus(degree, -1), t.ZERO)
 
 
 def _bell(u: t.Node) -> t.Node:
-    return t.quotient(_times(TWO, _call("exp", t.Negative(t.Power(u, TWO)))), _call("sqrt", t.PI))
+    return t.quotient(_times(TWO, call("exp", t.Negative(t.Power(u, TWO)))), call("sqrt", t.PI))
 
 
 def _arc(u: t.Node) -> t.Node:
-    return t.Reciprocal(_call("sqrt", t.difference(t.ONE, t.Power(u, TWO))))
+    return t.Reciprocal(call("sqrt", t.difference(t.ONE, t.Power(u, TWO))))
 
 
 def _zonal(k: t.Node, d: t.Node, u: t.Node) -> t.Node:
     factor = t.quotient(_times(k, t.Add((k, _plus(d, -2)))), _plus(d, -1))
-    return _times(factor, _call("zonal", _lower(k), _plus(d, 2), u))
+    return _times(factor, call("zonal", _lower(k), _plus(d, 2), u))
 
 
 # The derivative in the last argument.
 _SLOPES: Mapping[str, Callable[..., t.Node]] = {
-    "sqrt": lambda u: t.Reciprocal(_times(TWO, _call("sqrt", u))),
-    "exp": lambda u: _call("exp", u),
-    "log": lambda u: _call("exp", t.Negative(_call("log", u))),
-    "abs": lambda u: _call(KINK, u),
-    "relu": lambda u: t.quotient(_plus(_call(KINK, u), 1), TWO),
-    "sin": lambda u: _call("cos", u),
-    "cos": lambda u: t.Negative(_call("sin", u)),
+    "sqrt": lambda u: t.Reciprocal(_times(TWO, call("sqrt", u))),
+    "exp": lambda u: call("exp", u),
+    "log": lambda u: call("exp", t.Negative(call("log", u))),
+    "abs": lambda u: call(KINK, u),
+    "relu": lambda u: t.quotient(_plus(call(KINK, u), 1), TWO),
+    "sin": lambda u: call("cos", u),
+    "cos": lambda u: t.Negative(call("sin", u)),
     "asin": _arc,
     "acos": lambda u: t.Negative(_arc(u)),
     "atan": lambda u: t.Reciprocal(_plus(t.Power(u, TWO), 1)),
-    "tanh": lambda u: t.difference(t.ONE, t.Power(_call("tanh", u), TWO)),
+    "tanh": lambda u: t.difference(t.ONE, t.Power(call("tanh", u), TWO)),
     "erf": _bell,
     "erfc": lambda u: t.Negative(_bell(u)),
-    "hermite_prob": lambda n, u: _times(n, _call("hermite_prob", _lower(n), u)),
+    "hermite_prob": lambda n, u: _times(n, call("hermite_prob", _lower(n), u)),
     "gegenbauer": lambda n, a, u: _times(
-        TWO, a, _call("sign", n), _call("gegenbauer", _lower(n), _plus(a, 1), u)
+        TWO, a, call("sign", n), call("gegenbauer", _lower(n), _plus(a, 1), u)
     ),
     "zonal": _zonal,
 }

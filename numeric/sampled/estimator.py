@@ -62,7 +62,7 @@ class Workspace:
     _balls: dict[Hashable, Any] = field(default_factory=dict)
 
     def ball(self, tree: t.Node, point: Point) -> arb:
-        precise = PreciseEvaluator(*(LIMIT if holds(tree, t.Limit) else CONSTANT), self._balls)
+        precise = PreciseEvaluator(*(LIMIT if contains(tree, t.Limit) else CONSTANT), self._balls)
         try:
             with ctx.workprec(BITS):
                 return arb(precise.value(tree, precise.at(point)))
@@ -90,7 +90,7 @@ class Estimator(Evaluator):
         return Frame(arrays, point)
 
     def is_constant(self, tree: t.Node, frame: Frame) -> bool:
-        return not holds_average(tree) and all(each in frame.exact for each in free_variables(tree))
+        return not has_average(tree) and all(each in frame.exact for each in free_variables(tree))
 
     def compute(self, tree: t.Node, frame: Frame) -> Array:
         if self.is_constant(tree, frame):
@@ -180,7 +180,7 @@ class Estimator(Evaluator):
 
     def _mean(self, average: t.Average, frame: Frame) -> Array:
         # An estimate that enters the integrand as a constant changes with the sample.
-        level = (self.sample, self.blocks) if _holds_estimate(average) else None
+        level = (self.sample, self.blocks) if _has_estimate(average) else None
         screening, drawn = self._remembered(
             average, frame, level, lambda: (self._screened(average, frame), {})
         )
@@ -237,16 +237,16 @@ class Estimator(Evaluator):
 
 
 @lru_cache(maxsize=8192)
-def holds(tree: t.Node, kind: type) -> bool:
-    return isinstance(tree, kind) or any(holds(child, kind) for child in t.children(tree))
+def contains(tree: t.Node, kind: type) -> bool:
+    return isinstance(tree, kind) or any(contains(child, kind) for child in t.children(tree))
 
 
-def holds_average(tree: t.Node) -> bool:
-    return holds(tree, t.Average)
+def has_average(tree: t.Node) -> bool:
+    return contains(tree, t.Average)
 
 
 @lru_cache(maxsize=1024)
-def _holds_estimate(average: t.Average) -> bool:
+def _has_estimate(average: t.Average) -> bool:
     """Whether an inner average depends on no sample."""
     averages = [node for node in t.walk(average) if isinstance(node, t.Average)]
     random = {variable for each in averages for variable in each.variables}

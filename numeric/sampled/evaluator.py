@@ -108,10 +108,9 @@ class Evaluator:
             case t.Derivative(body, variable, order, point):
                 expanded = derivative_at(body, variable, self.whole(order, frame, least=0, most=8), point)
                 return self.rewritten(expanded, frame)
-            case t.Apply(variable, order, argument) if isinstance(
-                chosen := frame.exact.get(variable), Function
-            ):
-                return self.rewritten(derivative_at(chosen.body, chosen.variable, order, argument), frame)
+            case t.Apply(variable, order, argument):
+                if isinstance(chosen := frame.exact.get(variable), Function):
+                    return self.rewritten(derivative_at(chosen.body, chosen.variable, order, argument), frame)
         raise NoRule(f"no rule evaluates this {type(tree).__name__.lower()} on arrays")
 
     def rewritten(self, tree: t.Node, frame: Frame) -> Array:

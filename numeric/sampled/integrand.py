@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from numeric.precise import Divergent, Undefined
+from numeric.precise.polynomials import FAMILIES
 from numeric.sampled.evaluator import Evaluator, Frame
 from numeric.sampled.primitives import LARGEST_DEGREE, Array, varies
 from numeric.sampled.probes import SHAPE, Probes
@@ -16,7 +17,6 @@ from symbolic.language import tree as t
 from symbolic.language.substitution import free_variables, substitute
 
 MOST_COPIES = 8
-POLYNOMIALS = ("hermite_prob", "gegenbauer", "zonal")
 
 
 class Integrand(Evaluator):
@@ -81,7 +81,7 @@ class Integrand(Evaluator):
         return result
 
     def call(self, name: str, arguments: list[Array]) -> Array:
-        if name in POLYNOMIALS and 0 < (degree := arguments[0].max()) <= LARGEST_DEGREE:
+        if name in FAMILIES and 0 < (degree := arguments[0].max()) <= LARGEST_DEGREE:
             self.operations += 3 * int(degree)
         return super().call(name, arguments)
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Literal
 
 from numeric.precise import Divergent, DivisionByZero, NoValue, Undefined
-from numeric.precise.comparison import Comparer
-from numeric.sampled.estimator import Estimator, Workspace, holds, holds_average
+from numeric.precise.comparison import Comparer, Finding
+from numeric.precise.trials import exclusion, trial_of
+from numeric.sampled.estimator import Estimator, Workspace, contains, has_average
 from numeric.sampled.evaluator import signalling
 from numeric.sampled.reading import Reading, read
 from numeric.sampled.refusals import NoRule, Suspect
@@ -41,7 +42,7 @@ USUAL_WIDTH, LARGEST_WIDTH = 66, 300
 
 
 def judge(proposition: Proposition, seed: int) -> Judgement:
-    if not any(map(holds_average, proposition.links)):
+    if not any(map(has_average, proposition.links)):
         return Judgement("abstains", "there is no average to sample")
     points = _Points(proposition, seed)
     return search(proposition, points.judge, PLAN, seed, points.describe, points.judge_closely)
@@ -56,14 +57,15 @@ class _Points:
         self._refined = 0.0
         self._met_zero = self._cut_a_series = False
         sides = [side for link in proposition.links for side in (link.left, link.right)]
-        self._plain_sides = [side for side in sides if not holds_average(side)]
+        self._plain_sides = [side for side in sides if not has_average(side)]
         # A limit is extrapolated, and a derivative is taken by rules that may divide where it does not.
-        self._has_limit = any(holds(side, t.Limit) for side in sides)
-        self._knows_domain = not self._has_limit and not any(holds(side, t.Derivative) for side in sides)
+        self._has_limit = any(contains(side, t.Limit) for side in sides)
+        self._knows_domain = not self._has_limit and not any(contains(side, t.Derivative) for side in sides)
 
     def judge(self, point: Point, closely: bool = False) -> Trial:
         before = self._workspace.cost - self._refined
-        trial = self._excluded(point) or self._links(point, closely)
+        conditions = (self._find(each, point) for each in self.proposition.where)
+        trial = exclusion(conditions) or self._links(point, closely)
         if trial.outcome == "holds":
             self._workspace.widest = min(self._workspace.widest, USUAL_WIDTH)
         return replace(trial, cost=self._workspace.cost - self._refined - before + OVERHEAD)
@@ -83,28 +85,23 @@ class _Points:
         added = "; ".join(remark for remark, applies in remarks.items() if applies)
         return f"{text} ({added})" if added else text
 
-    def _excluded(self, point: Point) -> Trial | None:
-        for condition in self.proposition.where:
-            finding = self._comparer.judge(condition, point)
-            self._workspace.cost += finding.work
-            if finding.outcome == "fails":
-                return Trial("outside")
-            if finding.outcome != "holds" or finding.digits < math.inf:
-                return Trial("unknown", reason="a condition cannot be decided")
-        return None
+    def _find(self, condition: t.Node, point: Point) -> Finding:
+        """By the precise evaluator, for what holds no average."""
+        finding = self._comparer.judge(condition, point)
+        self._workspace.cost += finding.work
+        return finding
 
     def _links(self, point: Point, closely: bool) -> Trial:
         trials, sampled = [], []
         for index, link in enumerate(self.proposition.links):
-            trial = (
-                self._sampled(index, point, closely)
-                if holds_average(link)
-                else self._plain(link, index, point)
-            )
+            if has_average(link):
+                trial = self._sampled(index, point, closely)
+            else:
+                trial = trial_of(self._find(link, point), point, index)
             if trial.outcome == "fails":
                 return trial
             trials.append(trial)
-            sampled += [trial] * holds_average(link)
+            sampled += [trial] * has_average(link)
         if open_links := [trial for trial in trials if trial.outcome != "holds"]:
             return max(
                 open_links, key=lambda trial: (trial.outcome == "doubtful", trial.resolution or math.inf)
@@ -115,16 +112,6 @@ class _Points:
             resolution=max(trial.resolution for trial in trials),
             vanishes=all(trial.vanishes for trial in sampled),
         )
-
-    def _plain(self, link: t.Relation, index: int, point: Point) -> Trial:
-        found = self._comparer.judge(link, point)
-        self._workspace.cost += found.work
-        if found.outcome == "fails":
-            failure = Failure(found.kind, point, index, found.left, found.right, found.reason)
-            return Trial("fails", failure, divides_by_zero=found.divides_by_zero)
-        if found.outcome == "holds":
-            return Trial("holds", margins=(found.margin,))
-        return Trial("doubtful" if found.outcome == "tie" else "unknown", reason=found.reason)
 
     def _sampled(self, index: int, point: Point, closely: bool) -> Trial:
         try:
@@ -145,9 +132,9 @@ class _Points:
             )
             return Trial("fails", Failure(kind, point, index, detail=str(error)), divides_by_zero=divides)
         link = self.proposition.links[index]
-        for side in (each for each in (link.left, link.right) if not holds_average(each)):
-            if (trial := self._plain(t.Relation(side, "==", side), index, point)).outcome == "fails":
-                return trial
+        for side in (each for each in (link.left, link.right) if not has_average(each)):
+            if (finding := self._find(t.Relation(side, "==", side), point)).outcome == "fails":
+                return trial_of(finding, point, index)
         return Trial("unknown" if divides else "doubtful", reason=str(error))
 
     def _weighed(self, index: int, point: Point, closely: bool) -> Trial:

@@ -85,9 +85,8 @@ def read(estimator: Estimator, link: t.Relation, point: Point, plain_sides: Sequ
     first, second = (Side(centre(side), standard_error(side)) for side in (left, right))
     unit = max(0.0, *(abs(side.value) - 3 * side.error for side in (first, second)))
     plain = (estimator.value(side, frame) for side in plain_sides)
-    vanishes = unit <= 2 * AGREEMENT * error and any(
-        abs(centre(each)) <= standard_error(each) for each in plain
-    )
+    near_zero = (abs(centre(each)) <= standard_error(each) for each in plain)
+    vanishes = unit <= 2 * AGREEMENT * error and any(near_zero)
     if vanishes:
         unit = error / estimator.coarseness if estimator.coarseness else 0.0
     return Reading(

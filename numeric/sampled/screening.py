@@ -176,12 +176,11 @@ class _Watched(Integrand):
 
     def _stays_positive(self, tree: t.Node, frame: Frame) -> bool:
         """Whether it is a positive constant plus terms that are never negative, or a power of that."""
-        if isinstance(tree, t.Power | t.Call) and (isinstance(tree, t.Power) or tree.function == "sqrt"):
+        if isinstance(tree, t.Power) or (isinstance(tree, t.Call) and tree.function == "sqrt"):
             return self._stays_positive(next(t.children(tree)), frame)
         terms = [self.value(term, frame) for term in tree.terms] if isinstance(tree, t.Add) else []
-        return not any((term < 0).any() for term in terms) and any(
-            not term.ndim and term > 0 for term in terms
-        )
+        has_positive_constant = any(not term.ndim and term > 0 for term in terms)
+        return has_positive_constant and not any((term < 0).any() for term in terms)
 
     def _watch_term(self, values: Array) -> None:
         if varies(values) and share_of_largest(sizes := sizes_of(values), 8) > HEAVY_SHARE:

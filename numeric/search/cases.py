@@ -20,9 +20,8 @@ def line(ledger: Ledger, variable: Variable, base: Point, reach: int) -> Iterato
     start = simplest(variable, base)
     for step in range(reach + 1):
         for value in dict.fromkeys((start + step, start - step)):
-            if _may_take(variable, value) and (
-                point := ledger.space.completed({variable: number(value)}, base)
-            ):
+            point = _may_take(variable, value) and ledger.space.completed({variable: number(value)}, base)
+            if point:
                 yield point
 
 

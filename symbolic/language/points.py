@@ -16,7 +16,6 @@ from symbolic.language.substitution import free_variables
 SIMPLEST = 24
 COMBINATIONS = 400
 DEAD_ENDS = 3000
-NUDGE = Fraction(1, 10**12)
 _BENDS = ("abs", "sign", "step", "relu", "sqrt", "log", "gamma")
 
 
@@ -215,47 +214,10 @@ def radius_of(domain: t.Vectors | t.Sphere, point: Point) -> t.Node | None:
     return None
 
 
-def nearby(point: Point) -> Point | None:
-    """A generic point very close by, with the same integers and closed ends. None if nothing can move.
-
-    A divisor that is zero at `point` and not there vanishes on a null set only.
-    """
-    moved: dict[t.Variable, Value] = {}
-    for position, (variable, value) in enumerate(point.items()):
-        domain = variable.domain
-        moved[variable] = value
-        if isinstance(domain, t.Vectors | t.Sphere) and isinstance(value, tuple):
-            radius = radius_of(domain, point)
-            entries = _nudged_vector(candidates.unscaled(value, radius), position, radius is not None)
-            moved[variable] = candidates.scaled(entries, radius_of(domain, moved))
-        elif isinstance(domain, t.Interval) and not domain.integer and isinstance(value, t.Node):
-            before, now = span(domain, point), span(domain, moved)
-            if before is None or now is None:
-                return None
-            if value in before.ends:
-                moved[variable] = now.ends[before.ends.index(value)]
-                continue
-            options = (closed(t.Add((value, t.Number(side * _nudge(position, 0)))), {}) for side in (1, -1))
-            moved[variable] = next(filter(now.admits, options), value)
-    return None if moved == point else moved
-
-
-def _nudge(position: int, index: int) -> Fraction:
-    """Tiny steps with no simple relation between them."""
-    return NUDGE * Fraction(1000 + pow(7, 31 * position + index + 5, 997), 1009)
-
-
-def _nudged_vector(entries: list[Fraction], position: int, keep_length: bool) -> list[Fraction]:
-    moved = [entry + _nudge(position, index) for index, entry in enumerate(entries)]
-    # The reflection along a nearly parallel vector nearly negates, and keeps the length exactly.
-    return [-entry for entry in candidates.reflected(entries, moved)] if keep_length else moved
-
-
 def _lies_on(coordinates: tuple[t.Node, ...], radius: t.Node | None) -> bool:
     sizes = [approximate(each, {}) or 0 for each in coordinates]
-    return radius is not None and math.isclose(
-        math.hypot(*sizes), approximate(radius, {}) or 0, rel_tol=1e-15
-    )
+    length = math.hypot(*sizes)
+    return radius is not None and math.isclose(length, approximate(radius, {}) or 0, rel_tol=1e-15)
 
 
 def kind(variable: t.Variable) -> str:
@@ -284,14 +246,8 @@ def _critical(proposition: Proposition) -> Iterator[t.Node]:
 
 def _root(tree: t.Node, variable: t.Variable, point: Point) -> Fraction | None:
     """The zero of the tree in `variable`, if it looks affine."""
-    values = [exact(tree, {**point, variable: t.number(place)}) for place in (1, 2, 3)]
-    first, second, third = values
-    if (
-        first is None
-        or second is None
-        or third is None
-        or first == second
-        or third - second != second - first
-    ):
+    first, second, third = (exact(tree, {**point, variable: t.number(place)}) for place in (1, 2, 3))
+    if first is None or second is None or third is None:
         return None
-    return 1 - first / (second - first)
+    slope = second - first
+    return 1 - first / slope if slope and third - second == slope else None

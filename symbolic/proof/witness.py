@@ -30,7 +30,8 @@ from symbolic.core.stops import (
 from symbolic.export import Exporter
 from symbolic.language import tree as t
 from symbolic.language.judgement import Failure, Function, Point, Proposition, Value
-from symbolic.language.points import Space, nearby
+from symbolic.language.nearby import nearby
+from symbolic.language.points import Space
 from symbolic.language.text import to_text
 from symbolic.language.written import to_written
 from symbolic.proof.binders import bound_conditions

@@ -49,9 +49,8 @@ def extrapolated(ev: "Evaluator", approach: Approach, superior: bool, scale: flo
     if is_settling(values) and not any(abs(each - last) > abs(early - last) for each in beside):
         size = magnitude(last) + (max(map(magnitude, values)) if _falls(values) else 0)
         return Estimate(widened(last, max(magnitude(last - each) for each in (values[-2], *beside))), size)
-    if not may_vanish(early) and all(
-        2 * each / early > 3 and 2 * last / each > 3 for each in (values[-2], *beside)
-    ):
+    growing = (2 * each / early > 3 and 2 * last / each > 3 for each in (values[-2], *beside))
+    if not may_vanish(early) and all(growing):
         return Estimate(sign_of(last) * arb.pos_inf(), magnitude(last))
     if superior:
         return _bounded(approach, _EXPONENTS[: len(values)])

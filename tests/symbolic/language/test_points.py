@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from symbolic.language.emptiness import is_empty
+from symbolic.language.nearby import nearby
 from symbolic.language.point_text import point_json, point_text
-from symbolic.language.points import Space, edge_points, nearby
+from symbolic.language.points import Space, edge_points
 from symbolic.language.rational import approximate, decide, exact
 from symbolic.language.scope import Scope
 
