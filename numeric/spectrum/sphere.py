@@ -6,7 +6,7 @@ from flint import arb
 
 
 def multiplicity(dim: int, degree: int) -> int:
-    """The dimension of the spherical harmonics of a degree."""
+    """How many independent spherical harmonics have this degree."""
     return comb(dim + degree - 1, degree) - (comb(dim + degree - 3, degree - 2) if degree > 1 else 0)
 
 

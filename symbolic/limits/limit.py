@@ -34,7 +34,7 @@ Question = Callable[[Expander, Series], Expr]
 def evaluate_limit(
     body: Body, symbol: Symbol, target: Expr, context: Context, superior: bool = False
 ) -> Expr:
-    """The body need be defined near the target only: what holds from some point on is assumed.
+    """Only a neighbourhood of the target matters: what holds from some point on is assumed.
 
     An upper limit that is finite but not known is a new symbol.
     """
