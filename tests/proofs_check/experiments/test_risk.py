@@ -49,7 +49,7 @@ def test_population_risks_match_the_reference(model, target, dim, width, mean, s
     assert not agrees(population, 1.25 * mean, sd)
 
 
-def test_a_penalty_helps_at_the_interpolation_threshold_only():
+def test_a_penalty_helps_with_few_samples_and_hardly_matters_with_many():
     result = measured("rf", "f2", 30, 240, samples=(120, 240, 480, 24000), ridge=(0, 1, 10, 100))
     means = np.reshape([row.mean for row in result.rows], (4, 4))
     assert means[0] == pytest.approx([2.05, 1.68, 1.20, 1.03], rel=0.2)
