@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import sympy as sp
 
-from symbolic.algebra.fractions import expanded, factor_list, factored, generators
+from symbolic.algebra.fractions import expanded, factor_list, factored, generators, numerator_denominator
 from symbolic.algebra.gammas import replace_generators
 from symbolic.algebra.powers import merged_exponentials
 from symbolic.core.context import Context
@@ -27,8 +27,6 @@ def size(expr: Expr) -> float:
         return 1 + size(expr.base)
     if isinstance(expr, sp.gamma) and expr.args[0].is_integer:
         return 0.5 + size(expr.args[0] - 1)
-    if expr.is_Add and any(isinstance(term, sp.erfc) for term in expr.args):
-        return 6 + sum(map(size, expr.args))  # 2 - erfc reads worse than 1 + erf.
     return 1 + sum(map(size, expr.args))
 
 
@@ -139,7 +137,7 @@ def _rewritings(expr: Expr, context: Context) -> Iterator[dict[Expr, Expr]]:
         u = atom.args[0] if atom.args else None
         if isinstance(atom, sp.asin):
             yield {atom: sp.pi / 2 - sp.acos(u)}
-        elif isinstance(atom, sp.erf):
+        elif isinstance(atom, sp.erf) and _terms(expr.xreplace({atom: 1 - sp.erfc(u)})) < _terms(expr):
             yield {atom: 1 - sp.erfc(u)}
         elif isinstance(atom, sp.gamma):
             for n in (1, 2, 3):
@@ -155,3 +153,7 @@ def _partners(expr: Expr, atom: Expr) -> bool:
     """Whether Γ(u) Γ(u + 1/2) is a factor, which the duplication formula makes one gamma."""
     powers = expr.as_powers_dict()
     return bool(atom in powers and powers[atom] == powers.get(sp.gamma(atom.args[0] + sp.S.Half)))
+
+
+def _terms(expr: Expr) -> int:
+    return len(sp.Add.make_args(numerator_denominator(expr)[0]))
