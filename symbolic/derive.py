@@ -8,7 +8,7 @@ import sympy as sp
 from symbolic.algebra.normal_form import normal
 from symbolic.algebra.tidying import tidy
 from symbolic.core.heads import Expr, Inert, Multiplication, Summation, Unit, outer_atoms
-from symbolic.core.stops import Stuck, Undefined
+from symbolic.core.stops import OutOfReach, Stuck, Undefined
 from symbolic.language import tree as t
 from symbolic.language.judgement import Proposition, Step
 from symbolic.language.substitution import free_variables
@@ -24,7 +24,6 @@ from symbolic.sums.taylor import power_series
 
 TERMS = 4
 MAX_CANDIDATES = 6
-OUT_OF_REACH = "the target of the limit is out of reach"
 
 
 @dataclass(frozen=True)
@@ -72,9 +71,7 @@ def expand(tree: t.Node, variable: t.Variable, at: t.Node, where: Sequence[t.Nod
     leaves = [
         leaf for leaf in _leaves(everything, where, first_terms) if not isinstance(leaf.result, Undefined)
     ]
-    reached = [
-        leaf for leaf in leaves if not isinstance(leaf.result, Stuck) or leaf.result.reason != OUT_OF_REACH
-    ]
+    reached = [leaf for leaf in leaves if not isinstance(leaf.result, OutOfReach)]
     if stuck := [leaf for leaf in reached or leaves if isinstance(leaf.result, Stuck)]:
         return Derived(tree, False, obstacle_text(stuck[0]))
     if len(reached) != 1:

@@ -1,4 +1,4 @@
-"""The conditions for a quotient, a power or a logarithm to have a value."""
+"""Signs by way of the normal form, and the conditions for a quotient, a power or a logarithm to exist."""
 
 import sympy as sp
 
@@ -9,13 +9,18 @@ from symbolic.algebra.normal_form import normal
 from symbolic.algebra.null_sets import almost_never_zero
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr, Relu, outer_atoms
-from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Signs, Stuck, Undefined
+from symbolic.core.stops import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Signs, Stuck, Undefined
 from symbolic.signs.queries import decide, knows
 
 
 def has_sign(expr: Expr, wanted: Signs, context: Context) -> bool:
     """Like `decide`, with the normal form to fall back on."""
     return knows(expr, wanted, context) or decide(normal(expr, context), wanted, context)
+
+
+def decided_sign(expr: Expr, context: Context) -> int:
+    """1, 0 or -1 throughout the context. Raises a split where it may depend on the point."""
+    return 1 if has_sign(expr, POSITIVE, context) else -1 if has_sign(expr, NEGATIVE, context) else 0
 
 
 def is_nonzero(divisor: Expr, context: Context) -> bool:

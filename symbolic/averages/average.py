@@ -11,9 +11,10 @@ from symbolic.algebra.normal_form import normal
 from symbolic.averages.covariance import Covariance
 from symbolic.averages.gaussian import attempted, gaussian_mean
 from symbolic.averages.growth import is_tame
-from symbolic.averages.laws import Law, Laws, declared, no_cases_on
+from symbolic.averages.laws import Law, Laws, declared
 from symbolic.averages.radial import gaussian_vector_mean, with_normals
 from symbolic.averages.sphere import sphere_mean
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Averaged, Expr, Inert, NormalMean, Summation, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, Divergent, Stuck, Undefined
@@ -23,7 +24,7 @@ from symbolic.sums.summation import evaluate_sum
 
 
 def evaluate_average(body: Callable[[Context], Expr], laws: Laws, context: Context) -> Expr:
-    with no_cases_on(*laws):
+    with no_cases_on(*laws, reason="the sign of this changes under the average"):
         integrand = body(declared(laws, context))
     try:
         return context.record("average", Averaged(integrand, *laws), average(integrand, laws, context))

@@ -9,15 +9,27 @@ from functools import partial
 import sympy as sp
 
 from symbolic.algebra.definedness import is_nonzero, require_defined
-from symbolic.algebra.fractions import monomials
+from symbolic.algebra.fractions import coefficients, generators, monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.averages import quadrants, stein, tilting
 from symbolic.averages.chi import even_moment, radial_mean
 from symbolic.averages.covariance import Covariance, in_forms, of_squared_length
 from symbolic.averages.growth import is_tame
-from symbolic.averages.laws import Law, declared, no_cases_on
+from symbolic.averages.laws import Law, declared
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
-from symbolic.core.heads import Arbitrary, Expr, Hermite, Integration, NormalMean, Step, Symbol, depends
+from symbolic.core.heads import (
+    Arbitrary,
+    Expr,
+    Hermite,
+    Integration,
+    NormalMean,
+    Relu,
+    Step,
+    Symbol,
+    depends,
+    outer_atoms,
+)
 from symbolic.core.stops import Divergent, Stuck, Undefined
 from symbolic.integrals.integral import integrate
 
@@ -39,6 +51,7 @@ def gaussian_mean(monomial: Expr, covariance: Covariance, context: Context) -> E
                 tilting.by_change_of_measure,
                 tilting.by_characteristic_function,
                 _by_latent_variables,
+                _by_inner_kink,
             ):
                 if (
                     value := attempted(partial(rule, monomial, covariance, context, termwise), context)
@@ -136,6 +149,24 @@ def _by_latent_variables(
         raise Stuck("the latent variables lead to no closed form")
     context.record("write erf as the mean of a sign")
     return value
+
+
+def _by_inner_kink(
+    monomial: Expr, covariance: Covariance, context: Context, mean: tilting.GaussianMean
+) -> Expr:
+    """F(relu(v)) is F(v) where v > 0 and else F(0). That opens a kink inside another, as in a maximum."""
+    for outer in outer_atoms(monomial, Relu, Step, sp.Abs) if len(covariance.symbols) > 1 else ():
+        for inner in generators(outer.args[0]):
+            if isinstance(inner, Relu) and depends(inner, *covariance.symbols):
+                (v,), slope = inner.args, coefficients(outer.args[0], inner)
+                if slope is not None and covariance.line(v) is not None:
+                    on, off = (outer.xreplace({inner: piece}) for piece in (v, sp.S.Zero))
+                    inside = _inside(covariance, context)
+                    on, off = (
+                        require_defined(monomial.xreplace({outer: each}), inside) for each in (on, off)
+                    )
+                    return mean(Step(v) * on + (1 - Step(v)) * off, covariance, context)
+    raise Stuck("no kink lies inside another")
 
 
 def _by_forms(monomial: Expr, covariance: Covariance, context: Context) -> Expr:

@@ -14,8 +14,9 @@ from symbolic.averages.chi import radial_mean
 from symbolic.averages.covariance import Covariance
 from symbolic.averages.gaussian import attempted, gaussian_mean, product_of_means, termwise
 from symbolic.averages.growth import is_tame
-from symbolic.averages.laws import Law, declared, no_cases_on
+from symbolic.averages.laws import Law, declared
 from symbolic.averages.sphere import homogeneity, in_coordinates, sphere_mean
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr, Inert, Length, Multiplication, Symbol, Unit, depends
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, Stuck
@@ -114,7 +115,8 @@ def _of_independent_coordinates(expr: Expr, length: Symbol, vector: Symbol, cont
         raise Stuck("there is no product over the coordinates")
     body, index, lower, upper = products[0].opened()
     inner, g = context.declaring(index, "bound", lower, upper), sp.Dummy("g", real=True)
-    inside = inner.declaring(length, "integrated", sp.S.Zero).declaring(g, "integrated")
+    # In one dimension the length is tied to the coordinate.
+    inside = inner.declaring(g, "integrated").declaring(length, "bound", sp.S.Zero, strict=True)
     with no_cases_on(index, length, g):
         factor, radial = normal(
             body.xreplace({Cosine(vector, Unit(index)): g / length}), inside

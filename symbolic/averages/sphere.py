@@ -16,7 +16,7 @@ from symbolic.averages.chi import even_moment, radial_moment
 from symbolic.averages.covariance import Covariance, in_forms, of_squared_length
 from symbolic.averages.gaussian import attempted, gaussian_mean
 from symbolic.averages.harmonics import by_addition_theorem, by_funk_hecke
-from symbolic.averages.laws import no_cases_on
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr, Inert, Relu, Step, Symbol, depends, outer_atoms
 from symbolic.core.stops import POSITIVE, Stuck

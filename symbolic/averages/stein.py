@@ -4,6 +4,7 @@ from itertools import permutations, product
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
 from symbolic.algebra.definedness import is_nonzero
 from symbolic.algebra.fractions import coefficients, monomials
 from symbolic.algebra.normal_form import normal
@@ -12,7 +13,7 @@ from symbolic.averages.growth import is_smooth_and_tame
 from symbolic.averages.laws import Law, declared
 from symbolic.averages.tilting import GaussianMean
 from symbolic.core.context import Context
-from symbolic.core.heads import Arbitrary, Expr, Hermite, NormalMean, Symbol, depends
+from symbolic.core.heads import Arbitrary, Expr, Hermite, NormalMean, Symbol
 from symbolic.core.stops import Stuck
 from symbolic.derivatives import differentiate
 from symbolic.polynomials.definitions import Member
@@ -63,13 +64,13 @@ def _against_hermite(
     if argument != g or factors is None:
         raise Stuck("the Hermite polynomial is not of a standard normal variable", hermite)
     rest = normal(rest.xreplace(standard), inside)
-    line = coefficients(rest.args[2], g) if isinstance(rest, Arbitrary) else None
+    form = line(rest.args[2], g) if isinstance(rest, Arbitrary) else None
 
     def coefficient(n: Expr) -> Expr:
-        if line is None or len(line) != 2 or any(depends(part, g) for part in line):
+        if form is None:
             return NormalMean.of(Hermite(n, g) * rest, g)
         context.record("integrate a Hermite polynomial by parts", theorem=STEIN)
-        return line[1] ** n * NormalMean.of(Arbitrary(rest.args[0], rest.args[1] + n, rest.args[2]), g)
+        return form.slope**n * NormalMean.of(Arbitrary(rest.args[0], rest.args[1] + n, rest.args[2]), g)
 
     parts = combination(factors, Member.of(Hermite(degree, g)), context)
     return sp.Add(*(factor * coefficient(degree + shift) for shift, factor in parts.items()))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import sympy as sp
 
-from symbolic.core.heads import Expr, Symbol
+from symbolic.core.heads import Expr, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition
 
+T = TypeVar("T")
 # Expressions need a value at almost every value of an integrated symbol, and at every value of the others.
 Role = Literal["free", "bound", "integrated"]
 
@@ -44,6 +45,10 @@ class Context:
     def assuming(self, *conditions: Condition) -> Context:
         return replace(self, facts=(*self.facts, *conditions))
 
+    def forgetting(self, symbol: Symbol) -> Context:
+        """Without the facts on this symbol."""
+        return replace(self, facts=tuple(fact for fact in self.facts if not depends(fact.expr, symbol)))
+
     def declaring(
         self, symbol: Symbol, role: Role, lower: Expr = -sp.oo, upper: Expr = sp.oo, *, strict: bool = False
     ) -> Context:
@@ -60,6 +65,13 @@ class Context:
         """Adds a line to the derivation, and returns `after`."""
         self.records.append(Record(rule, before, after, theorem))
         return after
+
+    def remembered(self, key: object, compute: Callable[[], T]) -> T:
+        """Computed once for this context."""
+        if key not in self.memo:
+            self.memo[key] = compute()
+        value: T = self.memo[key]
+        return value
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

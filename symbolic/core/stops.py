@@ -53,6 +53,10 @@ class Divergent(Undefined):
         self.direction = direction
 
 
+class OutOfReach(Stuck):
+    """No point of the context lies near the target of a limit."""
+
+
 class Split(Stop):
     """The rule needs to know more of `expr`, and is run again in each case.
 

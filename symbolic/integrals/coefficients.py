@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import sympy as sp
 
+from symbolic.algebra.definedness import has_sign
 from symbolic.algebra.fractions import coefficients, factored, generators
-from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Symbol, depends
 from symbolic.core.stops import NONZERO, Signs, Stuck
-from symbolic.signs.queries import decide, knows
 
 
-def holds(expr: Expr, wanted: Signs, context: Context) -> bool:
-    """Decides the sign of a constant, in its normal form unless it is evident."""
-    return knows(expr, wanted, context) or decide(normal(expr, context), wanted, context)
-
-
-def need(expr: Expr, wanted: Signs, context: Context) -> None:
-    if not holds(expr, wanted, context):
+def require_sign(expr: Expr, wanted: Signs, context: Context) -> None:
+    if not has_sign(expr, wanted, context):
         raise Stuck("a side condition of a rule for integrals fails", expr)
 
 
-def listed(expr: Expr, x: Symbol) -> list[Expr] | None:
-    """None if it is no polynomial."""
+def as_polynomial(expr: Expr, x: Symbol) -> list[Expr] | None:
+    """Its coefficients, or None if it is no polynomial."""
     if not depends(expr, x):
         return [expr]
     if any(part != x and depends(part, x) for part in generators(expr)):
@@ -33,24 +27,18 @@ def listed(expr: Expr, x: Symbol) -> list[Expr] | None:
 
 def trimmed(factors: list[Expr], context: Context) -> list[Expr]:
     """With a leading coefficient that is never zero, or with none."""
-    while factors and not holds(factors[-1], NONZERO, context):
+    while factors and not has_sign(factors[-1], NONZERO, context):
         factors = factors[:-1]
     return factors
 
 
-def line(expr: Expr, x: Symbol) -> tuple[Expr, Expr] | None:
-    """The offset and the slope of a linear function."""
-    factors = listed(expr, x)
-    return (factors[0], factors[1]) if factors and len(factors) == 2 else None
-
-
-def joined(factors: list[Expr], x: Expr) -> Expr:
+def from_coefficients(factors: list[Expr], x: Expr) -> Expr:
     return sp.Add(*(factor * x**power for power, factor in enumerate(factors)))
 
 
 def divided(top: Expr, bottom: Expr, x: Symbol, context: Context) -> tuple[Expr, Expr]:
     """Quotient and remainder."""
-    rest, divisor = listed(top, x) or [], trimmed(listed(bottom, x) or [], context)
+    rest, divisor = as_polynomial(top, x) or [], trimmed(as_polynomial(bottom, x) or [], context)
     if not divisor:
         raise Stuck("two factors of a denominator have a common root", top)
     quotient: list[Expr] = []
@@ -60,13 +48,13 @@ def divided(top: Expr, bottom: Expr, x: Symbol, context: Context) -> tuple[Expr,
         rest = rest[:start] + [
             factored(a - quotient[0] * b) for a, b in zip(rest[start:-1], divisor[:-1], strict=True)
         ]
-    return joined(quotient, x), joined(rest, x)
+    return from_coefficients(quotient, x), from_coefficients(rest, x)
 
 
 def modular_quotient(top: Expr, bottom: Expr, modulus: Expr, x: Symbol, context: Context) -> Expr:
     """The polynomial p of lower degree than the modulus with p * bottom = top modulo it (Euclid)."""
     old, new = (modulus, sp.S.Zero), (divided(bottom, modulus, x, context)[1], sp.S.One)
-    while len(trimmed(listed(new[0], x) or [], context)) != 1:
+    while len(trimmed(as_polynomial(new[0], x) or [], context)) != 1:
         quotient, rest = divided(old[0], new[0], x, context)
         old, new = new, (rest, old[1] - quotient * new[1])
     return divided(top * new[1] / new[0].xreplace({x: sp.S.Zero}), modulus, x, context)[1]

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.definedness import decided_sign, has_sign
 from symbolic.core.heads import Expr
 from symbolic.core.stops import NEGATIVE, NONZERO, ZERO, Divergent, Stuck
-from symbolic.integrals.coefficients import holds, listed
-from symbolic.integrals.crossings import constant_sign
+from symbolic.integrals.coefficients import as_polynomial
 from symbolic.integrals.growth import End, S
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term, terms_of
@@ -48,9 +48,9 @@ def divergence(terms: list[Term], end: End, absolutely: bool) -> int | None:
 
 def _amplitude(term: Term, span: Span) -> Expr:
     wave = linear_wave(term.rest, span)
-    if not wave or term.exponent != 0 or not all(listed(base, span.x) for base, _ in term.powers):
+    if not wave or term.exponent != 0 or not all(as_polynomial(base, span.x) for base, _ in term.powers):
         return None
-    return replace(term, rest=sp.S.One).expr if holds(wave[1], NONZERO, span.context) else None
+    return replace(term, rest=sp.S.One).expr if has_sign(wave.slope, NONZERO, span.context) else None
 
 
 def _by_comparison(expr: Expr, end: End) -> int | None:
@@ -63,15 +63,15 @@ def _by_comparison(expr: Expr, end: End) -> int | None:
         return None
     growth, logs = end.of_scale(scale)
     if growth.exponent != 0:
-        return None if _decays(growth.exponent, end) else constant_sign(coefficient, context) or None
+        return None if _decays(growth.exponent, end) else decided_sign(coefficient, context) or None
     if end.is_less(growth, end.threshold):
         return None
     if not end.is_less(growth.raised(-sp.S.One), -end.threshold):
-        if not holds(growth.power - end.threshold, ZERO, context):
+        if not has_sign(growth.power - end.threshold, ZERO, context):
             raise Stuck("the growth of this is not known", expr)
-        if holds(logs + 1, NEGATIVE, context):
+        if has_sign(logs + 1, NEGATIVE, context):
             return None
-    return constant_sign(coefficient, context) or None
+    return decided_sign(coefficient, context) or None
 
 
 def _decays(exponent: Expr, end: End) -> bool:

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
+from symbolic.algebra.definedness import decided_sign, has_sign
 from symbolic.algebra.fractions import generators
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Symbol, depends
-from symbolic.core.stops import NEGATIVE, NONNEGATIVE, POSITIVE, Stuck
-from symbolic.integrals.coefficients import holds, line, listed, trimmed
+from symbolic.core.stops import NONNEGATIVE, POSITIVE, Stuck
+from symbolic.integrals.coefficients import as_polynomial, trimmed
 from symbolic.signs.queries import knows
 
 # The sign to the left of all roots, and the roots in order. A root without a change of sign stands twice.
@@ -29,30 +31,26 @@ _INCREASING: dict[object, tuple[Callable[[Expr], Expr], Expr, Expr]] = {
 }
 
 
-def constant_sign(expr: Expr, context: Context) -> int:
-    return 1 if holds(expr, POSITIVE, context) else -1 if holds(expr, NEGATIVE, context) else 0
-
-
-def below(a: Expr, b: Expr, context: Context) -> bool:
+def is_before(a: Expr, b: Expr, context: Context) -> bool:
     """a < b, where either may be infinite."""
     if a == b or a == sp.oo or b == -sp.oo:
         return False
-    return bool(a == -sp.oo or b == sp.oo or holds(b - a, POSITIVE, context))
+    return bool(a == -sp.oo or b == sp.oo or has_sign(b - a, POSITIVE, context))
 
 
 def polynomial_crossings(factors: list[Expr], context: Context) -> Crossings | None:
     """Up to degree 2, and for a + b x^n."""
     factors = trimmed(factors, context)
     if len(factors) <= 1:
-        return constant_sign(sp.Add(*factors), context), []
-    degree, lead = len(factors) - 1, constant_sign(factors[-1], context)
+        return decided_sign(sp.Add(*factors), context), []
+    degree, lead = len(factors) - 1, decided_sign(factors[-1], context)
     if degree == 1:
         return -lead, [normal(-factors[0] / factors[1], context)]
     if degree > 2 and any(factor != 0 for factor in factors[1:-1]):
         return None
     centre = -factors[-2] / (2 * factors[-1])
     level = normal(centre**2 - factors[0] / factors[-1], context)
-    side = constant_sign(level, context)
+    side = decided_sign(level, context)
     radius = (side * level) ** sp.Rational(1, degree)
     if degree % 2:
         return -lead, [normal(side * radius, context)]
@@ -71,16 +69,16 @@ def wave_crossings(expr: Expr, x: Symbol, lower: Expr, upper: Expr, context: Con
     a, b, c = marked.diff(cosine), marked.diff(sine), marked.xreplace({cosine: sp.S.Zero, sine: sp.S.Zero})
     if (linear := line(u, x)) is None or depends(a + b, cosine, sine) or depends(a, cosine, sine):
         return None
-    if not holds(a**2 + b**2 - c**2, NONNEGATIVE, context):
-        return constant_sign(c, context), []
-    radius, direction = normal(sp.sqrt(a**2 + b**2), context), constant_sign(linear[1], context)
-    if not direction or not holds(radius, POSITIVE, context):
+    if not has_sign(a**2 + b**2 - c**2, NONNEGATIVE, context):
+        return decided_sign(c, context), []
+    radius, direction = normal(sp.sqrt(a**2 + b**2), context), decided_sign(linear.slope, context)
+    if not direction or not has_sign(radius, POSITIVE, context):
         return None
-    phase = sp.acos(normal(a / radius, context)) * (1 if holds(b, NONNEGATIVE, context) else -1)
+    phase = sp.acos(normal(a / radius, context)) * (1 if has_sign(b, NONNEGATIVE, context) else -1)
     half = sp.acos(normal(-c / radius, context))
     first, last = _turns(u, x, (lower, upper)[::direction], context)
     roots = [phase + way * half + 2 * sp.pi * n for n in range(first - 1, last + 2) for way in (-1, 1)]
-    return -1, [(root - linear[0]) / linear[1] for root in roots[::direction]]
+    return -1, [(root - linear.offset) / linear.slope for root in roots[::direction]]
 
 
 def _turns(angle: Expr, x: Symbol, ends: tuple[Expr, ...], context: Context) -> tuple[int, int]:
@@ -103,20 +101,22 @@ def inverted(expr: Expr, x: Symbol, context: Context) -> Expr:
     if len(parts) != 1 or x in parts:
         return None
     (part,) = parts
-    factors = listed(expr.xreplace({part: marker}), marker) or []
-    if len(factors) != 2 or not (direction := constant_sign(factors[1], context)):
+    factors = as_polynomial(expr.xreplace({part: marker}), marker) or []
+    if len(factors) != 2 or not (direction := decided_sign(factors[1], context)):
         return None
     level, u = normal(-factors[0] / factors[1], context), part.args[0]
     if isinstance(part, sp.erf) and level == 0:
         return direction * u
     if part.is_Pow and part.exp.is_Rational and part.exp > 0:
-        return direction * (u - level ** (1 / part.exp) if holds(level, NONNEGATIVE, context) else sp.S.One)
+        return direction * (
+            u - level ** (1 / part.exp) if has_sign(level, NONNEGATIVE, context) else sp.S.One
+        )
     if part.func not in _INCREASING:
         return None
     inverse, least, most = _INCREASING[part.func]
     closed = isinstance(part, sp.asin)
-    if below(level, least, context) if closed else not below(least, level, context):
+    if is_before(level, least, context) if closed else not is_before(least, level, context):
         return sp.Integer(direction)
-    if below(most, level, context) if closed else not below(level, most, context):
+    if is_before(most, level, context) if closed else not is_before(level, most, context):
         return sp.Integer(-direction)
     return direction * (u - inverse(level))

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.definedness import decided_sign, has_sign
 from symbolic.algebra.fractions import expanded, monomials
 from symbolic.algebra.gammas import gamma
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, depends
 from symbolic.core.stops import NEGATIVE, NONZERO, POSITIVE, Stuck
-from symbolic.integrals.coefficients import holds, joined, listed, need
-from symbolic.integrals.crossings import constant_sign
+from symbolic.integrals.coefficients import as_polynomial, from_coefficients, require_sign
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term
 
@@ -28,8 +28,8 @@ def polynomial_integral(term: Term, span: Span) -> Expr:
     """x^n has the primitive x^(n + 1) / (n + 1)."""
     if term != Term(term.polynomial) or span.lower.is_infinite or span.upper.is_infinite:
         return None
-    factors = [sp.S.Zero, *(c / (n + 1) for n, c in enumerate(listed(term.polynomial, span.x) or []))]
-    return joined(factors, span.upper) - joined(factors, span.lower)
+    factors = [sp.S.Zero, *(c / (n + 1) for n, c in enumerate(as_polynomial(term.polynomial, span.x) or []))]
+    return from_coefficients(factors, span.upper) - from_coefficients(factors, span.lower)
 
 
 def euler_integral(term: Term, span: Span) -> Expr:
@@ -46,15 +46,21 @@ def euler_integral(term: Term, span: Span) -> Expr:
         mirrored = {(expanded(span.at(base, 2 * centre - span.x)), power) for base, power in term.powers}
         if term.powers and term.exponent == 0 and mirrored == {(expanded(b), p) for b, p in term.powers}:
             even = term.polynomial + span.at(term.polynomial, 2 * centre - span.x)
-            if (value := _from(replace(term, polynomial=even), span, centre, 1, length / 2)) is not None:
+            if (
+                value := _from_origin(replace(term, polynomial=even), span, centre, 1, length / 2)
+            ) is not None:
                 return value
     for origin, direction in ((lower, 1), (upper, -1)):
-        if not origin.is_infinite and (value := _from(term, span, origin, direction, length)) is not None:
+        if (
+            not origin.is_infinite
+            and (value := _from_origin(term, span, origin, direction, length)) is not None
+        ):
             return value
     return None
 
 
-def _from(term: Term, span: Span, origin: Expr, direction: int, length: Expr) -> Expr:
+def _from_origin(term: Term, span: Span, origin: Expr, direction: int, length: Expr) -> Expr:
+    """In the distance from the origin, which runs from 0 to `length` in this direction."""
     x, context = span.x, span.context
     y = origin + direction * x
     power, others = sp.S.Zero, []
@@ -75,7 +81,7 @@ def _from(term: Term, span: Span, origin: Expr, direction: int, length: Expr) ->
         transform = _gamma(span.at(term.exponent, y), span) if length == sp.oo else None
     else:
         transform = _plain(length, context) if not others and length != sp.oo else None
-    if transform is None or (factors := listed(polynomial, x)) is None:
+    if transform is None or (factors := as_polynomial(polynomial, x)) is None:
         return None
     return sp.Add(*(c * transform(expanded(power + n + 1)) for n, c in enumerate(factors) if c != 0))
 
@@ -93,13 +99,13 @@ def _binomial(expr: Expr, span: Span) -> tuple[Expr, Expr, Expr] | None:
 
 
 def _positive_gamma(a: Expr, context: Context) -> Expr:
-    need(a.xreplace(_UNSHIFTED), POSITIVE, context)
+    require_sign(a.xreplace(_UNSHIFTED), POSITIVE, context)
     return sp.gamma(expanded(a)) if a.has(*_UNSHIFTED) else gamma(a, context)
 
 
 def _plain(length: Expr, context: Context) -> Transform:
     def transform(s: Expr) -> Expr:
-        need(s.xreplace(_UNSHIFTED), POSITIVE, context)
+        require_sign(s.xreplace(_UNSHIFTED), POSITIVE, context)
         return length**s / s
 
     return transform
@@ -110,9 +116,9 @@ def _gamma(exponent: Expr, span: Span) -> Transform | None:
     if (parts := _binomial(exponent, span)) is None:
         return None
     a, b, r = parts
-    if not holds(b, NEGATIVE, context) or not holds(r, NONZERO, context):
+    if not has_sign(b, NEGATIVE, context) or not has_sign(r, NONZERO, context):
         return None
-    size = r * constant_sign(r, context)
+    size = r * decided_sign(r, context)
     return lambda s: sp.exp(a) * _positive_gamma(s / r, context) * (-b) ** expanded(-s / r) / size
 
 
@@ -123,7 +129,7 @@ def _beta(base: Expr, q: Expr, length: Expr, span: Span) -> Transform | None:
     a, b, r = parts
     if length != sp.oo and normal(a + b * length**r, context) != 0:
         return None
-    if not (holds(a, POSITIVE, context) and holds(r, POSITIVE, context)):
+    if not (has_sign(a, POSITIVE, context) and has_sign(r, POSITIVE, context)):
         return None
 
     def transform(s: Expr) -> Expr:
@@ -131,7 +137,7 @@ def _beta(base: Expr, q: Expr, length: Expr, span: Span) -> Transform | None:
         top = _positive_gamma(s / r, context) * _positive_gamma(other, context)
         return a**q * scale * top / (r * _positive_gamma(s / r + other, context))
 
-    return transform if length != sp.oo or holds(b, POSITIVE, context) else None
+    return transform if length != sp.oo or has_sign(b, POSITIVE, context) else None
 
 
 def logarithmic_moment(term: Term, span: Span) -> Expr:

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Summation, depends, outer_atoms
-from symbolic.integrals.coefficients import joined, listed
+from symbolic.integrals.coefficients import as_polynomial, from_coefficients
 from symbolic.integrals.span import Span
 from symbolic.sums.summation import evaluate_sum
 
@@ -19,9 +19,13 @@ def term_by_term(expr: Expr, span: Span) -> Expr:
         term, index, *ends = atom.opened()
         fixed = not any(end.is_infinite or depends(end, span.x) for end in ends)
         marker = sp.Dummy()
-        factors = listed(expr.xreplace({atom: marker}), marker) if fixed and depends(term, span.x) else None
+        factors = (
+            as_polynomial(expr.xreplace({atom: marker}), marker) if fixed and depends(term, span.x) else None
+        )
         if factors:
-            return _summed(term * joined(factors[1:], atom), index, ends, span) + span.integral(factors[0])
+            return _summed(term * from_coefficients(factors[1:], atom), index, ends, span) + span.integral(
+                factors[0]
+            )
     return None
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
+from symbolic.algebra.definedness import has_sign
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr
 from symbolic.core.stops import NEGATIVE
-from symbolic.integrals.coefficients import holds, line, listed
+from symbolic.integrals.coefficients import as_polynomial
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term
 
@@ -25,8 +27,8 @@ class Bell:
 
     @classmethod
     def of(cls, term: Term, span: Span) -> Bell | None:
-        factors = listed(term.exponent, span.x) or []
-        if term.powers or len(factors) != 3 or not holds(factors[2], NEGATIVE, span.context):
+        factors = as_polynomial(term.exponent, span.x) or []
+        if term.powers or len(factors) != 3 or not has_sign(factors[2], NEGATIVE, span.context):
             return None
         variance = -1 / (2 * factors[2])
         return cls(normal(factors[1] * variance, span.context), normal(variance, span.context))
@@ -48,11 +50,11 @@ def gaussian_moment(term: Term, span: Span) -> Expr:
     if span.ends != WHOLE_LINE or (wave != 1 and not linear) or not (bell := Bell.of(term, span)):
         return None
     if not linear:
-        return bell.mass * bell.moment(listed(span.at(term.polynomial, x + bell.mean), x) or [])
-    unit, frequency = sp.Dummy("i"), linear[1]
+        return bell.mass * bell.moment(as_polynomial(span.at(term.polynomial, x + bell.mean), x) or [])
+    unit, frequency = sp.Dummy("i"), linear.slope
     shifted = span.at(term.polynomial, x + bell.mean + unit * frequency * bell.variance)
-    parts = enumerate(listed(bell.moment(listed(shifted, x) or []), unit) or [])
-    angle = linear[0] + frequency * bell.mean
+    parts = enumerate(as_polynomial(bell.moment(as_polynomial(shifted, x) or []), unit) or [])
+    angle = linear.offset + frequency * bell.mean
     total = sp.Add(*(c * wave.func(angle + n * sp.pi / 2) for n, c in parts))
     return bell.mass * sp.exp(-(frequency**2) * bell.variance / 2) * total
 
@@ -69,7 +71,7 @@ def orthant_mass(term: Term, span: Span) -> Expr:
     if not (bell := Bell.of(term, span)):
         return None
     centres = [normal(span.at(each.args[0], bell.mean), context) for each in errors]
-    slopes = [each[1] for each in lines if each]
+    slopes = [each.slope for each in lines if each]
     spreads = [sp.sqrt(normal(1 + 2 * slope**2 * bell.variance, context)) for slope in slopes]
     total = term.polynomial * bell.mass
     if len(errors) == 1 and span.ends == WHOLE_LINE:

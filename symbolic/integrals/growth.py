@@ -8,12 +8,12 @@ from itertools import product
 
 import sympy as sp
 
+from symbolic.algebra.definedness import decided_sign, has_sign
 from symbolic.algebra.fractions import monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Arbitrary, Delta, Expr, Floor, Inert, Relu, Step, depends, outer_atoms
 from symbolic.core.stops import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Stuck
-from symbolic.integrals.coefficients import holds, listed, trimmed
-from symbolic.integrals.crossings import constant_sign
+from symbolic.integrals.coefficients import as_polynomial, trimmed
 from symbolic.integrals.span import KINKS, Span
 from symbolic.limits.expansion import leading
 from symbolic.polynomials.definitions import HEADS
@@ -81,7 +81,7 @@ class End:
                     return False
             elif smooth or not (part.is_Pow and knows(self.value(part.exp), POSITIVE, context)):
                 wanted = POSITIVE if isinstance(part, sp.gamma) else NONZERO
-                if not holds(self.value(part.args[0]), wanted, context):
+                if not has_sign(self.value(part.args[0]), wanted, context):
                     return False
         return True
 
@@ -95,9 +95,9 @@ class End:
     def is_less(self, growth: Growth, power: int) -> bool:
         context = self.span.context
         for _, factor in sorted(self._rates(growth.exponent).items(), reverse=True):
-            if sign := constant_sign(factor, context):
+            if sign := decided_sign(factor, context):
                 return sign < 0
-        return not growth.power.has(_UNKNOWN_ORDER) and holds(growth.power - power, NEGATIVE, context)
+        return not growth.power.has(_UNKNOWN_ORDER) and has_sign(growth.power - power, NEGATIVE, context)
 
     def _rates(self, exponent: Expr) -> dict[Expr, Expr]:
         """The factors of the positive powers of S."""
@@ -106,7 +106,7 @@ class End:
             base, power = monomial.as_base_exp()
             if monomial != 1 and (base != S or depends(power, S)):
                 raise Stuck("the growth of this is not known", exponent)
-            if monomial != 1 and holds(power, POSITIVE, self.span.context):
+            if monomial != 1 and has_sign(power, POSITIVE, self.span.context):
                 rates[power] = factor
         if len(rates) > 1 and not all(power.is_Rational for power in rates):
             raise Stuck("the growth of this is not known", exponent)
@@ -138,7 +138,7 @@ class End:
         if isinstance(expr, _ODD_AND_BOUNDED) and self.is_continuous(u) and self.value(u) == 0:
             return self.bounds(u)
         if isinstance(expr, sp.erfc) and self.point.is_infinite:
-            factors = listed(self.in_s(u), S)
+            factors = as_polynomial(self.in_s(u), S)
             if factors and len(factors) > 1 and knows(factors[-1], POSITIVE, self.span.context):
                 return {Growth(exponent=-(self.in_s(u) ** 2))}
         if isinstance(expr, sp.log) and self.is_continuous(u) and self.value(u) == 1:
@@ -187,13 +187,13 @@ class End:
     def order(self, expr: Expr) -> Growth:
         """The exact order of an expression that does not vanish near the end."""
         x, context = self.span.x, self.span.context
-        if self.point.is_infinite and (factors := trimmed(listed(expr, x) or [], context)):
+        if self.point.is_infinite and (factors := trimmed(as_polynomial(expr, x) or [], context)):
             return Growth(sp.Integer(len(factors) - 1))
-        if self.is_continuous(expr) and holds(self.value(expr), NONZERO, context):
+        if self.is_continuous(expr) and has_sign(self.value(expr), NONZERO, context):
             return Growth()
         if self.is_continuous(expr, smooth=True):
             for count in range(1, MAX_MULTIPLICITY + 1):
-                if holds(self.value(expr.diff(x, count)), NONZERO, context):
+                if has_sign(self.value(expr.diff(x, count)), NONZERO, context):
                     return Growth(-sp.Integer(count))
         coefficient, scale = leading(expr, x, self.point, self.span.inside)
         if coefficient == 0:

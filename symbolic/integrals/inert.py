@@ -9,11 +9,12 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Arbitrary, Expr, Gegenbauer, Integration, Zonal, depends, outer_atoms
 from symbolic.core.stops import NEGATIVE, POSITIVE, Stuck
 from symbolic.integrals.boundary import increment
-from symbolic.integrals.coefficients import line, listed
+from symbolic.integrals.coefficients import as_polynomial
 from symbolic.integrals.convergence import is_dominated
 from symbolic.integrals.euler import euler_integral
 from symbolic.integrals.gaussian import WHOLE_LINE, Bell
@@ -94,7 +95,7 @@ def _home(term: Term, span: Span) -> Span | None:
     for base, power in term.powers:
         if (linear := line(base, x)) is None:
             others.append(base**power)
-        elif ends.setdefault(linear[1], -linear[0] * linear[1]) != -linear[0] * linear[1]:
+        elif ends.setdefault(linear.slope, -linear.offset * linear.slope) != -linear.offset * linear.slope:
             return None
     spherical = any(isinstance(each, Zonal | Gegenbauer) and each.args[-1] == x for each in term.functions)
     far = 1 if spherical and not ends and knows(1 - x**2, POSITIVE, span.inside) else sp.oo
@@ -114,7 +115,7 @@ def _standard_variable(term: Term, home: Span) -> tuple[Expr, Expr]:
         offset, slope = line(arguments.pop(), home.x) or (offset, slope)
     elif lower.is_infinite != upper.is_infinite and term.powers:
         offset, slope = (-lower, slope) if upper.is_infinite else (upper, -slope)
-        rates = listed(home.at(term.exponent, (home.x - offset) / slope), home.x) or []
+        rates = as_polynomial(home.at(term.exponent, (home.x - offset) / slope), home.x) or []
         if len(rates) > 1 and knows(rates[-1], NEGATIVE, context):
             scale = (-rates[-1] * (len(rates) - 1)) ** sp.Rational(1, len(rates) - 1)
             offset, slope = offset * scale, slope * scale
@@ -200,7 +201,7 @@ def _tail(term: Term, point: Expr, home: Span) -> Expr:
     return left_inert(term.expr, home.over(point, home.upper))
 
 
-def closed(value: Expr, known: Expr) -> Expr:
+def require_closed(value: Expr, known: Expr) -> Expr:
     """The value, unless it holds an inert integral that the integrand `known` does not."""
     if not set(outer_atoms(value, Integration)) <= set(outer_atoms(known, Integration)):
         raise Stuck("this leads to no closed form")

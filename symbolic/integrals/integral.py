@@ -12,10 +12,10 @@ from symbolic.core.context import Body, Context
 from symbolic.core.heads import Expr, Integration, Symbol
 from symbolic.core.stops import Condition, Divergent, Split, Stuck, Undefined
 from symbolic.integrals.convergence import divergence
-from symbolic.integrals.crossings import below
+from symbolic.integrals.crossings import is_before
 from symbolic.integrals.finite_sums import term_by_term
 from symbolic.integrals.growth import End
-from symbolic.integrals.inert import closed, left_inert
+from symbolic.integrals.inert import left_inert, require_closed
 from symbolic.integrals.rules import term_integral
 from symbolic.integrals.span import Cut, Span
 from symbolic.integrals.terms import Term, terms_of
@@ -80,9 +80,9 @@ def _body_on(body: Body, span: Span) -> Expr:
 
 
 def _integral(integrand: Integrand, span: Span, absolutely: bool) -> Expr:
-    if below(span.lower, span.upper, span.context):
+    if is_before(span.lower, span.upper, span.context):
         orientation = 1
-    elif below(span.upper, span.lower, span.context):
+    elif is_before(span.upper, span.lower, span.context):
         orientation, span = -1, span.over(span.upper, span.lower)
     else:
         return sp.S.Zero
@@ -171,7 +171,7 @@ class _Piece:
             near = span.context.declaring(bound, "bound", *(middle, end)[::side], strict=True)
             try:
                 part = replace(span, context=near).over(*(middle, bound)[::side]).integral(expr)
-                total += limit(closed(part, expr), bound, end, near)
+                total += limit(require_closed(part, expr), bound, end, near)
             except Divergent as stop:
                 directions.add(stop.direction)
             except Stuck:

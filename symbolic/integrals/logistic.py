@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
 from symbolic.algebra.fractions import factored
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, depends
 from symbolic.core.stops import NONZERO, POSITIVE
-from symbolic.integrals.coefficients import divided, line, listed, need
+from symbolic.integrals.coefficients import as_polynomial, divided, require_sign
 from symbolic.integrals.span import Span
 from symbolic.integrals.substitutions import moving
 from symbolic.integrals.terms import Term, terms_of
@@ -33,7 +34,7 @@ def by_symmetry(term: Term, span: Span) -> Expr:
 def by_hyperbolic_tangent(term: Term, span: Span) -> Expr:
     """With T = tanh(u / 2): 1 / (1 + exp(u)) = (1 - T) / 2, and exp(±u) (1 ∓ T) = 1 ± T."""
     x = span.x
-    if len(listed(term.exponent, x) or []) != 3:
+    if len(as_polynomial(term.exponent, x) or []) != 3:
         return None
     for base, power in term.powers:
         if power.is_Integer and (parts := _logistic(base, span)):
@@ -48,7 +49,7 @@ def by_hyperbolic_tangent(term: Term, span: Span) -> Expr:
     steps = factored(span.at(term.exponent.diff(x), centre) / u.diff(x))
     if not steps.is_Integer or steps == 0:
         return None
-    need(u.diff(x), NONZERO, span.context)
+    require_sign(u.diff(x), NONZERO, span.context)
     way = sp.sign(steps)
     quotient, rest = divided(x ** len(tangents), 1 - way * x, x, span.context)
     image = rest + span.at(quotient * (1 + way * x), tangent) * sp.exp(-way * u)
@@ -62,6 +63,6 @@ def _logistic(base: Expr, span: Span) -> tuple[Expr, Expr] | None:
         return None
     marked = base.xreplace({exponentials[0]: marker})
     parts = None if depends(marked, span.x) else line(marked, marker)
-    if not parts or not knows(parts[0] * parts[1], POSITIVE, span.context):
+    if not parts or not knows(parts.offset * parts.slope, POSITIVE, span.context):
         return None
-    return parts[0], exponentials[0].args[0] + normal(sp.log(parts[1] / parts[0]), span.context)
+    return parts.offset, exponentials[0].args[0] + normal(sp.log(parts.slope / parts.offset), span.context)

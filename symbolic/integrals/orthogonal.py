@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
+from symbolic.algebra.definedness import has_sign
 from symbolic.algebra.fractions import expanded, factor_list
 from symbolic.algebra.gammas import gamma, reciprocal_gamma
 from symbolic.algebra.normal_form import normal
@@ -14,7 +16,7 @@ from symbolic.core.heads import Delta, Expr, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Stuck
 from symbolic.higher_derivatives import nth_derivative
 from symbolic.integrals.boundary import increment
-from symbolic.integrals.coefficients import holds, line, listed, need
+from symbolic.integrals.coefficients import as_polynomial, require_sign
 from symbolic.integrals.gaussian import Bell
 from symbolic.integrals.reduction import is_of_inverses
 from symbolic.integrals.span import Span
@@ -36,7 +38,7 @@ def member_integral(term: Term, span: Span) -> Expr:
         if not span.lies_in(-member.family.end, member.family.end):
             continue
         if member.family is not HERMITE:
-            need(member.put(member.family.weight.exp) + 1, POSITIVE, span.context)
+            require_sign(member.put(member.family.weight.exp) + 1, POSITIVE, span.context)
         (other,) = terms_of(term.expr / member.atom / _weight(member), span)
         for rule in (
             _once_by_parts,
@@ -56,7 +58,7 @@ def _is_member(function: Expr, span: Span) -> bool:
     if not isinstance(function, HEADS) or any(depends(each, span.x) for each in function.args[:-1]):
         return False
     linear = line(function.args[-1], span.x)
-    if linear and not holds(linear[1], NONZERO, span.context):
+    if linear and not has_sign(linear.slope, NONZERO, span.context):
         raise Stuck("the argument of a polynomial is constant", function)
     return bool(linear)
 
@@ -78,10 +80,10 @@ def _once_by_parts(member: Member, other: Term, span: Span) -> Expr:
     """weight * p(n) is the derivative of weight * q(n - 1) of the next parameter, over a constant."""
     if other.weight != 1 or not is_of_inverses(other, span):
         return None
-    if not holds(member.degree, POSITIVE, span.context):
+    if not has_sign(member.degree, POSITIVE, span.context):
         return span.integral(other.expr * _weight(member))
     (factor,) = relations.rodrigues(member.family).use(member, span.context)
-    need(factor, NONZERO, span.context)
+    require_sign(factor, NONZERO, span.context)
     lower = member.shifted(-1, 1)
     primitive = _weight(lower) * lower.atom / factor
     return increment(primitive * other.expr, span) - span.integral(primitive * other.expr.diff(span.x))
@@ -90,7 +92,7 @@ def _once_by_parts(member: Member, other: Term, span: Span) -> Expr:
 def _linearised(member: Member, other: Term, span: Span) -> Expr:
     if not depends(other.polynomial, span.x):
         return None
-    parts = combination(listed(other.polynomial, span.x) or [], member, span.context)
+    parts = combination(as_polynomial(other.polynomial, span.x) or [], member, span.context)
     total = sp.Add(*(factor * member.shifted(shift).atom for shift, factor in parts.items()))
     return span.integral(total * _weight(member) * replace(other, polynomial=sp.S.One).expr)
 
@@ -122,9 +124,9 @@ def _gaussian_mean(member: Member, bell: Bell, context: Context) -> Expr:
     if bell.mean == 0:
         at_zero = products.value_at_zero(member.at(0), context)
         return at_zero if at_zero == 0 else at_zero * gap ** expanded(degree / 2)
-    if not holds(gap, NONZERO, context):
+    if not has_sign(gap, NONZERO, context):
         return bell.mean**degree
-    if not holds(gap, POSITIVE, context):
+    if not has_sign(gap, POSITIVE, context):
         return None
     constant, factors = factor_list(gap)
     root = sp.Mul(*(factor ** (power // 2) for factor, power in factors))
@@ -139,7 +141,7 @@ def _mellin(member: Member, other: Term, span: Span) -> Expr:
     if other.rest != 1 or other.exponent != 0 or len(other.powers) != 1:
         return None
     ((base, m),), n = other.powers, member.degree
-    if (base, span.ends) not in ((x, (0, end)), (-x, (-end, 0))) or not holds(m + 1, POSITIVE, context):
+    if (base, span.ends) not in ((x, (0, end)), (-x, (-end, 0))) or not has_sign(m + 1, POSITIVE, context):
         return None
     if member.family is GEGENBAUER:
         return span.integral(families.as_zonal(member.atom, context) * _weight(member) * other.expr)
@@ -168,7 +170,7 @@ def _orthogonality(member: Member, other: Term, span: Span) -> Expr:
     if normal(Delta(gap), span.context) == 0:
         relations.rodrigues(member.family).note(member, span.context)
         return sp.S.Zero
-    if member.family.step and not holds(member.degree, POSITIVE, span.context):
+    if member.family.step and not has_sign(member.degree, POSITIVE, span.context):
         return Delta(gap) * mass
     norm = _wholly_by_parts(member, replace(other, rest=member.atom), span)
     return None if norm is None else Delta(gap) * norm
@@ -184,7 +186,7 @@ def _by_end_values(member: Member, other: Term, span: Span) -> Expr:
     second = Member.of(other.rest)
     if second.argument != x or normal(second.parameter - member.parameter, context) != 0:
         return None
-    if not holds(member.degree - second.degree, NONNEGATIVE, context):
+    if not has_sign(member.degree - second.degree, NONNEGATIVE, context):
         member, second = second, member
     chord = (1 + x) * second.at(1).atom + (1 - x) * second.at(-1).atom
     return span.integral(replace(other, rest=member.atom).expr * _weight(member) * normal(chord / 2, context))

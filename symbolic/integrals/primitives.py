@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sympy as sp
 
-from symbolic.algebra.definedness import require_defined
+from symbolic.algebra.definedness import has_sign, require_defined
 from symbolic.algebra.fractions import factored
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, depends
 from symbolic.core.stops import NEGATIVE, NONZERO, POSITIVE
 from symbolic.integrals.boundary import increment
-from symbolic.integrals.coefficients import divided, holds, listed, modular_quotient
+from symbolic.integrals.coefficients import as_polynomial, divided, modular_quotient
 from symbolic.integrals.gaussian import Bell
 from symbolic.integrals.reduction import is_reducible, is_smooth, reduced
 from symbolic.integrals.span import Span
@@ -47,12 +47,12 @@ def _partial_fractions(term: Term, span: Span) -> Expr:
         total += share * sp.log(base)
         if rest == 0:
             continue
-        if len(factors := listed(base, x) or []) != 3:
+        if len(factors := as_polynomial(base, x) or []) != 3:
             return None
         gap = normal(4 * factors[0] * factors[2] - factors[1] ** 2, context)
-        if holds(gap, POSITIVE, context):
+        if has_sign(gap, POSITIVE, context):
             total += 2 * rest * sp.atan(base.diff(x) / sp.sqrt(gap)) / sp.sqrt(gap)
-        elif holds(gap, NEGATIVE, context):
+        elif has_sign(gap, NEGATIVE, context):
             return None
         else:
             total -= 2 * rest / base.diff(x)
@@ -63,7 +63,7 @@ def _reciprocal_root(term: Term, span: Span) -> Expr:
     """A constant over the root of a quadratic, whose leading coefficient is 1 or -1."""
     x, context = span.x, span.context
     quadratic = sp.Mul(*(base for base, _ in term.powers))
-    factors = listed(quadratic, x) or []
+    factors = as_polynomial(quadratic, x) or []
     if depends(term.polynomial, x) or len(factors) != 3 or any(p != -sp.S.Half for _, p in term.powers):
         return None
     centred = x + factors[1] / (2 * factors[2])
@@ -77,17 +77,17 @@ def _reciprocal_root(term: Term, span: Span) -> Expr:
 def by_chain_rule(term: Term, span: Span) -> Expr:
     """u^p u' has the primitive u^(p + 1) / (p + 1), or log u; and exp(u) u' has exp(u)."""
     x, context = span.x, span.context
-    powers = {base: power for base, power in term.powers if listed(base, x) is None}
+    powers = {base: power for base, power in term.powers if as_polynomial(base, x) is None}
     for function in term.functions:
         powers[function] = powers.get(function, sp.S.Zero) + 1
     candidates = [(u, u**p, u ** (p + 1), p + 1) for u, p in powers.items()]
-    if listed(term.exponent, x) is None:
+    if as_polynomial(term.exponent, x) is None:
         candidates.append((term.exponent, sp.exp(term.exponent), sp.exp(term.exponent), sp.S.One))
     for u, outer, primitive, divisor in candidates:
         if not is_smooth(u, span) or (slope := normal(u.diff(x), span.inside)) == 0:
             continue
         constant = normal(term.expr / outer / slope, span.inside)
         if not depends(constant, x):
-            primitive = primitive / divisor if holds(divisor, NONZERO, context) else sp.log(u)
+            primitive = primitive / divisor if has_sign(divisor, NONZERO, context) else sp.log(u)
             return require_defined(constant, context) * increment(primitive, span)
     return None

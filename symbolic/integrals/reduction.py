@@ -10,11 +10,19 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
+from symbolic.algebra.definedness import has_sign
 from symbolic.algebra.fractions import factored
 from symbolic.core.heads import Arbitrary, Expr, depends, outer_atoms
 from symbolic.core.stops import NONZERO, POSITIVE, Stuck
 from symbolic.integrals.boundary import increment
-from symbolic.integrals.coefficients import divided, holds, joined, line, listed, modular_quotient, trimmed
+from symbolic.integrals.coefficients import (
+    as_polynomial,
+    divided,
+    from_coefficients,
+    modular_quotient,
+    trimmed,
+)
 from symbolic.integrals.span import KINKS, Span
 from symbolic.integrals.terms import Term, merged
 from symbolic.polynomials.definitions import HEADS
@@ -27,7 +35,7 @@ _INVERSES = (sp.log, sp.asin, sp.acos, sp.atan, sp.erf, sp.erfc)
 
 
 def is_reducible(term: Term, span: Span) -> bool:
-    return all(listed(part, span.x) for part in (term.exponent, *(base for base, _ in term.powers)))
+    return all(as_polynomial(part, span.x) for part in (term.exponent, *(base for base, _ in term.powers)))
 
 
 def reduced(term: Term, span: Span) -> tuple[Expr, Term]:
@@ -48,7 +56,7 @@ def reduced(term: Term, span: Span) -> tuple[Expr, Term]:
 def with_low_exponents(term: Term, span: Span) -> Term:
     """What an exponent has above the representative of its class goes into the polynomial."""
     for base, power in term.powers:
-        excess = power - _representative(base, power, span) if listed(base, span.x) else sp.S.Zero
+        excess = power - _representative(base, power, span) if as_polynomial(base, span.x) else sp.S.Zero
         if abs(excess) > MAX_SHIFT:
             raise Stuck("an exponent is too large to reduce", power)
         if excess > 0:
@@ -85,24 +93,24 @@ def _derivative_parts(term: Term, span: Span) -> tuple[Expr, Expr]:
 def lowered(term: Term, span: Span) -> tuple[Expr, Term]:
     """The same with the exponents as they are: only the degree of the polynomial falls."""
     x, context = span.x, span.context
-    product, slope = (listed(part, x) or [] for part in _derivative_parts(term, span))
+    product, slope = (as_polynomial(part, x) or [] for part in _derivative_parts(term, span))
     if term.exponent != 0:
         slope = trimmed(slope, context)
     excess = max(len(product) - 2, len(slope) - 1 if slope != [0] else -1)
-    left, factors = listed(term.polynomial, x) or [], []
+    left, factors = as_polynomial(term.polynomial, x) or [], []
     for degree in reversed(range(len(left) - excess)):
         image = {degree + n: c for n, c in enumerate(slope) if c != 0}
         for n, c in enumerate(product if degree else ()):
             image[degree - 1 + n] = image.get(degree - 1 + n, 0) + degree * c
         lead = image.get(degree + excess, sp.S.Zero)
-        if degree + excess < 0 or left[degree + excess] == 0 or not holds(lead, NONZERO, context):
+        if degree + excess < 0 or left[degree + excess] == 0 or not has_sign(lead, NONZERO, context):
             continue
         factor = factored(left[degree + excess] / lead)
         factors.append(factor * x**degree)
         for n, c in image.items():
             left[n] = factored(left[n] - factor * c)
     primitive = sp.Add(*factors) * replace(term, powers=_raised_powers(term)).weight
-    return primitive, replace(term, polynomial=joined(left, x), rest=sp.S.One)
+    return primitive, replace(term, polynomial=from_coefficients(left, x), rest=sp.S.One)
 
 
 def is_smooth(expr: Expr, span: Span) -> bool:
@@ -118,7 +126,7 @@ def by_parts(term: Term, span: Span) -> Expr:
     if not is_smooth(term.expr, span):
         return None
     factor = replace(term, polynomial=sp.S.One, exponent=sp.S.Zero).expr
-    if len(listed(term.exponent, x) or []) == 3 and factor != 1 and _is_of_lines(factor, span):
+    if len(as_polynomial(term.exponent, x) or []) == 3 and factor != 1 and _is_of_lines(factor, span):
         term = replace(term, powers=(), rest=factor)
         primitive, left = lowered(term, span)
     elif term.rest != 1 and is_reducible(term, span) and is_of_inverses(term, span):
@@ -143,9 +151,9 @@ def by_lower_derivative(term: Term, span: Span) -> Expr:
         return None
     low = with_low_exponents(term, span)
     quotient, rest = divided(low.polynomial, _derivative_parts(low, span)[0], x, span.context)
-    if quotient == 0 or not holds(linear[1], NONZERO, span.context):
+    if quotient == 0 or not has_sign(linear.slope, NONZERO, span.context):
         return None
-    factor = quotient * replace(low, powers=_raised_powers(low)).weight / linear[1]
+    factor = quotient * replace(low, powers=_raised_powers(low)).weight / linear.slope
     lower = Arbitrary(name, order - 1, argument)
     handed_on = replace(low, polynomial=rest).expr - factor.diff(x) * lower
     return increment(factor * lower, span) + span.integral(handed_on)

@@ -6,10 +6,10 @@ from functools import partial
 
 import sympy as sp
 
+from symbolic.algebra.affine import FLAT, line
 from symbolic.algebra.fractions import generators
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Integration, Symbol, depends
-from symbolic.integrals.coefficients import line
 from symbolic.integrals.integral import integrate
 from symbolic.sums.summation import evaluate_sum
 
@@ -31,7 +31,7 @@ def _series_of(integral: Expr, context: Context) -> Expr:
         return integral
 
     def term(parity: int, half: Symbol, inner: Context) -> Expr:
-        n, (offset, slope) = 2 * half + parity, line(function.args[0], x) or (0, 0)
+        n, (offset, slope) = 2 * half + parity, line(function.args[0], x) or FLAT
         waved = (-1) ** half * function.func(offset + parity * sp.pi / 2)
         derivative = sp.exp(offset) if isinstance(function, sp.exp) else waved
         moment = integrate(x**n * rest, x, lower, upper, inner, absolutely=True)

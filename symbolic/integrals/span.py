@@ -9,14 +9,15 @@ from itertools import count
 
 import sympy as sp
 
+from symbolic.algebra.definedness import decided_sign
 from symbolic.algebra.fractions import expanded, factor_list, generators
 from symbolic.algebra.integers import floor_of
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Delta, Expr, Floor, Relu, Step, Symbol, depends, outer_atoms
 from symbolic.core.stops import NONZERO, Stop, Stuck
-from symbolic.integrals.coefficients import listed
-from symbolic.integrals.crossings import below, constant_sign, inverted, polynomial_crossings, wave_crossings
+from symbolic.integrals.coefficients import as_polynomial
+from symbolic.integrals.crossings import inverted, is_before, polynomial_crossings, wave_crossings
 from symbolic.signs.queries import signs
 
 KINKS = (Step, Relu, sp.Abs, Delta, Floor)
@@ -59,7 +60,7 @@ class Span:
         return self.lower, self.upper
 
     def lies_in(self, lower: Expr, upper: Expr) -> bool:
-        return not (below(self.lower, lower, self.context) or below(upper, self.upper, self.context))
+        return not (is_before(self.lower, lower, self.context) or is_before(upper, self.upper, self.context))
 
     def over(self, lower: Expr, upper: Expr) -> Span:
         ends = (sp.sympify(end, strict=True) for end in (lower, upper))
@@ -76,7 +77,7 @@ class Span:
 
     def moved(self, expr: Expr, offset: Expr, slope: Expr) -> Expr:
         """With offset + slope * x as the new variable."""
-        if not (direction := constant_sign(slope, self.context)):
+        if not (direction := decided_sign(slope, self.context)):
             raise Stuck("a substitution is constant", slope)
         lower, upper = (direction * end if end.is_infinite else offset + slope * end for end in self.ends)
         return self.substituted(expr, (self.x - offset) / slope, lower, upper)
@@ -87,7 +88,7 @@ class Span:
     def sign(self, expr: Expr) -> int:
         """The one sign that the expression has throughout. Raises Cut where it has a root or a pole."""
         if not depends(expr, self.x):
-            return constant_sign(expr, self.context)
+            return decided_sign(expr, self.context)
         if expr not in self.memo:
             constant, factors = factor_list(self.smoothed(expr))
             sign = int(sp.sign(constant))
@@ -99,8 +100,8 @@ class Span:
     def _factor_sign(self, factor: Expr) -> int:
         x, context = self.x, self.context
         if not depends(factor, x):
-            return constant_sign(factor, context)
-        polynomial = listed(factor, x)
+            return decided_sign(factor, context)
+        polynomial = as_polynomial(factor, x)
         if not polynomial or len(polynomial) > 2:
             known = signs(factor, self.inside)
             if len(known) == 1 and known <= NONZERO:
@@ -123,9 +124,9 @@ class Span:
             raise Stuck("the points at which this changes sign are not known", factor)
         sign, roots = crossings
         for root in roots:
-            if not below(self.lower, root, context):
+            if not is_before(self.lower, root, context):
                 sign = -sign
-            elif below(root, self.upper, context):
+            elif is_before(root, self.upper, context):
                 raise Cut(self, root)
             else:
                 break

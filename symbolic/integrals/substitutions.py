@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
+from symbolic.algebra.definedness import decided_sign
 from symbolic.algebra.fractions import expanded, factored
 from symbolic.algebra.gammas import rational_gcd
 from symbolic.core.heads import Expr, depends, outer_atoms
-from symbolic.integrals.coefficients import line, listed
+from symbolic.integrals.coefficients import as_polynomial
 from symbolic.integrals.convergence import is_dominated
-from symbolic.integrals.crossings import constant_sign
-from symbolic.integrals.inert import closed
+from symbolic.integrals.inert import require_closed
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term
 
@@ -49,18 +50,18 @@ def root_as_variable(term: Term, span: Span) -> Expr:
     if q > MAX_MULTIPLE or span.sign(top) <= 0 or span.sign(bottom) <= 0:
         return None
     (a, b), (c, d) = (line(each, x) or (each, sp.S.Zero) for each in (top, bottom))
-    if not constant_sign(a * d - b * c, context):
+    if not decided_sign(a * d - b * c, context):
         return None
 
     def image_of(end: Expr) -> Expr:
         if end.is_infinite:
             return sp.oo if d == 0 else (b / d) ** sp.Rational(1, q)
-        if not constant_sign(span.at(bottom, end), context):
+        if not decided_sign(span.at(bottom, end), context):
             return sp.oo
         return span.at(top / bottom, end) ** sp.Rational(1, q)
 
     inverse = (c * x**q - a) / (b - d * x**q)
-    return closed(span.substituted(term.expr, inverse, *map(image_of, span.ends)), term.expr)
+    return require_closed(span.substituted(term.expr, inverse, *map(image_of, span.ends)), term.expr)
 
 
 def power_as_variable(term: Term, span: Span) -> Expr:
@@ -70,7 +71,7 @@ def power_as_variable(term: Term, span: Span) -> Expr:
     if not powers or not all(power.is_Integer for power in powers):
         return None
     degrees = set(map(int, powers))
-    factors = listed(x * term.polynomial, x) or []
+    factors = as_polynomial(x * term.polynomial, x) or []
     n = math.gcd(*degrees, *(degree for degree, factor in enumerate(factors) if factor != 0))
     if n < 2:
         return None
@@ -78,7 +79,7 @@ def power_as_variable(term: Term, span: Span) -> Expr:
     if depends(marked, x):
         return None
     polynomial = sp.Add(*(factor * u ** (degree // n - 1) for degree, factor in enumerate(factors)))
-    return closed(
+    return require_closed(
         span.over(span.lower**n, span.upper**n).integral((polynomial * marked / n).xreplace({u: x})),
         term.expr,
     )
@@ -97,23 +98,23 @@ def exponential_as_variable(term: Term, span: Span) -> Expr:
     rate = common_rate(slopes) or common_rate(
         [s for each, (_, s) in lines.items() if each != sp.exp(term.exponent)]
     )
-    if rate is None or not (direction := constant_sign(rate, span.context)):
+    if rate is None or not (direction := decided_sign(rate, span.context)):
         return None
     image = expr.xreplace({each: sp.exp(a) * u ** expanded(b / rate) for each, (a, b) in lines.items()})
     ends = (sp.exp(direction * end if end.is_infinite else rate * end) for end in span.ends)
-    return closed(span.over(*ends).integral((image / (rate * u)).xreplace({u: x})), term.expr)
+    return require_closed(span.over(*ends).integral((image / (rate * u)).xreplace({u: x})), term.expr)
 
 
 def logarithm_as_variable(term: Term, span: Span) -> Expr:
     """u = log x, where a logarithm stands inside a power or a function."""
     x = span.x
     inner = term.weight * sp.Mul(*(function for function in term.functions if function != sp.log(x)))
-    if not inner.has(sp.log(x)) or any(base.is_Add and listed(base, x) for base, _ in term.powers):
+    if not inner.has(sp.log(x)) or any(base.is_Add and as_polynomial(base, x) for base, _ in term.powers):
         return None
     ends = (
-        sp.log(end) if end.is_infinite or constant_sign(end, span.context) else -sp.oo for end in span.ends
+        sp.log(end) if end.is_infinite or decided_sign(end, span.context) else -sp.oo for end in span.ends
     )
-    return closed(span.substituted(term.expr, sp.exp(x), *ends), term.expr)
+    return require_closed(span.substituted(term.expr, sp.exp(x), *ends), term.expr)
 
 
 def without_complements(term: Term, span: Span) -> Expr:

@@ -12,7 +12,7 @@ from symbolic.algebra.fractions import expanded, factor_list, monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, Inert, depends, outer_atoms
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Stuck
-from symbolic.integrals.coefficients import joined, listed, trimmed
+from symbolic.integrals.coefficients import as_polynomial, from_coefficients, trimmed
 from symbolic.integrals.crossings import polynomial_crossings
 from symbolic.integrals.span import KINKS, Span
 from symbolic.polynomials import families
@@ -132,11 +132,13 @@ def _expansion(expr: Expr, span: Span) -> list[Term]:
 
 
 def _tidy_argument(argument: Expr, span: Span) -> Expr:
-    factors = listed(argument, span.x)
+    factors = as_polynomial(argument, span.x)
     if factors is None:
         return argument
     tidy = (normal(each, span.context) for each in factors)
-    return joined([sp.S.Zero if knows(each, ZERO, span.context) else each for each in tidy], span.x)
+    return from_coefficients(
+        [sp.S.Zero if knows(each, ZERO, span.context) else each for each in tidy], span.x
+    )
 
 
 def _cut_at_singularities(expr: Expr, span: Span) -> None:
@@ -188,7 +190,7 @@ def _positive(factor: Expr, span: Span) -> Term:
         return Term(exponent=factor.args[0])
     if factor.is_Pow and not depends(factor.exp, x):
         return _raised(_factored(factor.base, span), factor.exp)
-    if (factors := listed(factor, x)) is None:
+    if (factors := as_polynomial(factor, x)) is None:
         return _signed(sp.S.One, factor, span)
     factors = trimmed(factors, context)
     if len(factors) <= 1:
@@ -196,7 +198,9 @@ def _positive(factor: Expr, span: Span) -> Term:
     if len(factors) == 3 and knows(factors[1] ** 2 - 4 * factors[0] * factors[2], POSITIVE, context):
         roots = (polynomial_crossings(factors, context) or (0, []))[1]
         return reduce(Term.times, (_signed(sp.S.One, x - root, span) for root in roots), Term(factors[2]))
-    return _signed(factors[-1], joined([normal(each / factors[-1], context) for each in factors], x), span)
+    return _signed(
+        factors[-1], from_coefficients([normal(each / factors[-1], context) for each in factors], x), span
+    )
 
 
 def _signed(constant: Expr, base: Expr, span: Span) -> Term:
@@ -233,9 +237,9 @@ def _tidied(term: Term, span: Span) -> list[Term]:
 
 def _as_base(factor: Expr, bases: Iterable[Expr], span: Span) -> tuple[Expr, Expr]:
     """The base of which the factor is a multiple, and that multiple; or None and the factor."""
-    factors = listed(factor, span.x) or []
+    factors = as_polynomial(factor, span.x) or []
     if len(factors) > 1 and knows(factors[-1], NONZERO, span.context):
-        monic = joined([normal(each / factors[-1], span.context) for each in factors], span.x)
+        monic = from_coefficients([normal(each / factors[-1], span.context) for each in factors], span.x)
         for sign in (1, -1):
             if sign * monic in bases:
                 return sign * monic, sign * factors[-1]
@@ -244,5 +248,5 @@ def _as_base(factor: Expr, bases: Iterable[Expr], span: Span) -> tuple[Expr, Exp
 
 def monomial_terms(term: Term, span: Span) -> list[tuple[Expr, Term]]:
     """One constant and one term for each power of the variable in the polynomial."""
-    factors = enumerate(listed(term.polynomial, span.x) or [])
+    factors = enumerate(as_polynomial(term.polynomial, span.x) or [])
     return [(factor, replace(term, polynomial=span.x**n)) for n, factor in factors if factor != 0]

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.definedness import decided_sign
 from symbolic.algebra.fractions import expanded, factored, generators
 from symbolic.algebra.integers import integrality
 from symbolic.algebra.normal_form import normal
 from symbolic.core.heads import Expr, Zonal, depends
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition
-from symbolic.integrals.coefficients import listed
-from symbolic.integrals.crossings import constant_sign
-from symbolic.integrals.inert import closed
+from symbolic.integrals.coefficients import as_polynomial
+from symbolic.integrals.inert import require_closed
 from symbolic.integrals.reduction import is_of_inverses
 from symbolic.integrals.span import KINKS, Span
 from symbolic.integrals.substitutions import common_rate, moving
@@ -33,18 +33,18 @@ def cosine_as_variable(term: Term, span: Span) -> Expr:
     for wave in waves:
         if not (linear := linear_wave(wave, span)):
             return None
-        n = linear[1]
-        if linear[0] == 0 and n.is_integer and not n.is_Integer and knows(n, NONNEGATIVE, context):
+        n = linear.slope
+        if linear.offset == 0 and n.is_integer and not n.is_Integer and knows(n, NONNEGATIVE, context):
             if isinstance(wave, sp.cos):
                 values[wave] = Zonal(n, 2, t)
             else:
-                values[wave] = n * sp.sin(x) * Zonal(n - 1, 4, t) if constant_sign(n, context) else sp.S.Zero
+                values[wave] = n * sp.sin(x) * Zonal(n - 1, 4, t) if decided_sign(n, context) else sp.S.Zero
     plain = [wave for wave in waves if wave not in values]
     if not plain or (rate := common_rate([wave.args[0].diff(x) for wave in plain])) is None:
         return None
     bare = depends(expr.xreplace(dict.fromkeys(waves, t)), x)
     general = expr.has(*HEADS) or any(not power.is_Rational for _, power in term.powers)
-    if bare and (not general or term.exponent != 0 or any(listed(base, x) for base, _ in term.powers)):
+    if bare and (not general or term.exponent != 0 or any(as_polynomial(base, x) for base, _ in term.powers)):
         return None
     phase = span.at(plain[0].args[0], 0) if len({wave.args[0] for wave in plain}) == 1 else sp.S.Zero
     if len(waves) == 1 and isinstance(waves[0], sp.sin) and not bare:
@@ -74,7 +74,7 @@ def _made_rational(expr: Expr, waves: list[Expr], side: int, span: Span) -> Expr
             continue
         lower, upper = (
             sp.cos(end / parts) / sp.sin(end / parts)
-            if constant_sign(sp.sin(end / parts), span.context)
+            if decided_sign(sp.sin(end / parts), span.context)
             else far
             for end, far in ((span.upper, -sp.oo), (span.lower, sp.oo))
         )
@@ -95,7 +95,7 @@ def over_whole_turns(term: Term, span: Span) -> Expr:
     if not inner or not all(waves.values()) or depends(expr.xreplace(dict.fromkeys(waves, sp.Dummy())), x):
         return None
     phase, rate = waves[inner[0]] or (0, 1)
-    if length.is_infinite or not (direction := constant_sign(rate, span.context)):
+    if length.is_infinite or not (direction := decided_sign(rate, span.context)):
         return None
     image = span.at(expr, (x - phase) / rate)
     image = image.xreplace({f: f.func(expanded(f.args[0])) for f in moving(image, span, sp.sin, sp.cos)})
@@ -126,4 +126,4 @@ def angle_as_variable(term: Term, span: Span) -> Expr:
     values |= {each: sp.cos(each.args[0] * x) for each in members}
     others = replace(term, powers=((1 - x, left - least), (1 + x, right - least))).expr
     image = others.xreplace(values) * sp.sin(x) ** (2 * least + 1)
-    return closed(span.over(sp.acos(span.upper), sp.acos(span.lower)).integral(image), term.expr)
+    return require_closed(span.over(sp.acos(span.upper), sp.acos(span.lower)).integral(image), term.expr)

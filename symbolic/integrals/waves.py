@@ -6,18 +6,19 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbolic.algebra.affine import FLAT, Affine, line
+from symbolic.algebra.definedness import decided_sign, has_sign
 from symbolic.algebra.fractions import expanded, factored
 from symbolic.algebra.gammas import gamma, is_regular
 from symbolic.core.heads import Expr, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Stuck
 from symbolic.integrals.boundary import increment
-from symbolic.integrals.coefficients import holds, line, listed, need
-from symbolic.integrals.crossings import constant_sign
+from symbolic.integrals.coefficients import as_polynomial, require_sign
 from symbolic.integrals.span import Span
 from symbolic.integrals.terms import Term, terms_of
 
 
-def linear_wave(function: Expr, span: Span) -> tuple[Expr, Expr] | None:
+def linear_wave(function: Expr, span: Span) -> Affine | None:
     """The phase and the frequency of a sine or a cosine."""
     return line(function.args[0], span.x) if isinstance(function, sp.sin | sp.cos) else None
 
@@ -45,16 +46,16 @@ def product_to_sum(term: Term, span: Span) -> Expr:
 
 def damped_wave(term: Term, span: Span) -> Expr:
     """p(x) exp(c x) has the primitive exp(c x) (p / c - p' / c² + ...), for a complex c = a + i w too."""
-    x, wave, rates = span.x, linear_wave(term.rest, span), listed(term.exponent, span.x) or []
+    x, wave, rates = span.x, linear_wave(term.rest, span), as_polynomial(term.exponent, span.x) or []
     if not wave or term.powers or not 1 <= len(rates) <= 2:
         return None
-    rate, frequency = term.exponent.diff(x), wave[1]
-    if not holds(frequency, NONZERO, span.context):
-        return span.integral(replace(term, rest=term.rest.func(wave[0])).expr)
+    rate, frequency = term.exponent.diff(x), wave.slope
+    if not has_sign(frequency, NONZERO, span.context):
+        return span.integral(replace(term, rest=term.rest.func(wave.offset)).expr)
     turned, size = term.rest.func(term.rest.args[0] + sp.pi / 2), rate**2 + frequency**2
     real, imaginary = -sp.S.One, sp.S.Zero
     primitive, polynomial = sp.S.Zero, term.polynomial
-    for _ in listed(polynomial, x) or ():
+    for _ in as_polynomial(polynomial, x) or ():
         real, imaginary = (
             factored(-(real * rate + imaginary * frequency) / size),
             factored((real * frequency - imaginary * rate) / size),
@@ -89,7 +90,7 @@ def continued_transform(terms: list[Term], span: Span) -> Expr:
         rate, wave = -term.exponent.diff(x), term.rest if term.rest != 1 else None
         if depends(rate, x) or (wave and not linear_wave(wave, span)):
             return None
-        for n, factor in enumerate(listed(term.polynomial, x) or []):
+        for n, factor in enumerate(as_polynomial(term.polynomial, x) or []):
             s = dict(term.powers).get(x, sp.S.Zero) + n + 1
             total += factor * _continued_gamma(s, rate, wave, span) if factor != 0 else 0
     return total
@@ -97,11 +98,11 @@ def continued_transform(terms: list[Term], span: Span) -> Expr:
 
 def _continued_gamma(s: Expr, rate: Expr, wave: Expr, span: Span) -> Expr:
     context, function = span.context, wave.func if wave else sp.cos
-    phase, frequency = (wave and linear_wave(wave, span)) or (sp.S.Zero, sp.S.Zero)
-    need(rate, NONNEGATIVE, context)
-    if holds(rate, POSITIVE, context):
+    phase, frequency = (wave and linear_wave(wave, span)) or FLAT
+    require_sign(rate, NONNEGATIVE, context)
+    if has_sign(rate, POSITIVE, context):
         size, angle = sp.sqrt(rate**2 + frequency**2) if wave else rate, sp.atan(frequency / rate)
-    elif side := constant_sign(frequency, context):
+    elif side := decided_sign(frequency, context):
         size, angle = side * frequency, side * sp.pi / 2
     else:
         return sp.S.Zero

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import sympy as sp
 
-from symbolic.algebra.fractions import coefficients, monomials
+from symbolic.algebra.affine import line
+from symbolic.algebra.fractions import monomials
 from symbolic.core.heads import Expr, Summation, Symbol, depends
 from symbolic.core.stops import Stuck
 from symbolic.limits.dominated import expand_under
@@ -69,10 +70,10 @@ def _with_moving_body(at: Expander, binder: Expr) -> Series:
 
 def _harmonic_constant(body: Expr, n: Symbol, lower: Expr) -> Expr:
     """The sum of 1 / (a n + b) up to N is (log N - ψ(lower + b/a)) / a + o(1)."""
-    line = coefficients(1 / body, n)
-    if line is None or len(line) != 2 or not all(each.is_Rational for each in (*line, lower)):
+    form = line(1 / body, n)
+    if form is None or not all(each.is_Rational for each in (*form, lower)):
         return None
-    b, a = line
+    b, a = form
     start = lower + b / a
     return None if start.is_Integer and start <= 0 else -sp.polygamma(0, start) / a
 

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from symbolic.algebra.fractions import coefficients, expanded
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.heads import Arbitrary, Expr, Hermite, NormalMean, Relu, Step, Symbol, Zonal, depends
-from symbolic.core.stops import Split, Stuck
+from symbolic.core.stops import Stuck
 from symbolic.limits.series import Series
 
 if TYPE_CHECKING:
     from symbolic.limits.functions import Expander
+
+MAX_MOMENTS = 3
 
 # They and all their derivatives grow at most like polynomials.
 _SLOW = (sp.sin, sp.cos, sp.tanh, sp.erf, sp.erfc, sp.atan, Arbitrary, Hermite)
@@ -32,21 +35,42 @@ def expand_under(at: Expander, binder: Expr) -> Series:
     if ends and not any(end.is_infinite or depends(end, at.x) for end in ends) and _is_uniform(at, body, u):
         return _termwise(at, body, u, lambda each: integrate(each, u, ends[0], ends[1], at.context))
     if not ends:
-        raise Stuck("no rule takes a limit under this", binder)
+        return _saturated(at, body, u)
     body, lower, upper = _at_the_peak(at, body, u, *ends)
     return _termwise(at, body, u, lambda each: integrate(each, u, lower, upper, at.context))
 
 
 def _termwise(at: Expander, body: Expr, u: Symbol, total: Callable[[Expr], Expr]) -> Series:
     inner = type(at)(at.x, at.context.declaring(u, "integrated"), at.order)
-    try:
+    with no_cases_on(u, reason="an expansion is not uniform"):
         series = inner.expand(body)
-    except Split as split:
-        if split.concerns(u):
-            raise Stuck("an expansion is not uniform", body) from None
-        raise
     at.theorems |= inner.theorems
     return at.collect(((scale, total(each)) for scale, each in series.terms.items()), series.errors)
+
+
+def _saturated(at: Expander, body: Expr, g: Symbol) -> Series:
+    """The mean of F(s g) as s -> oo, for a polynomial F in tanh, which nears its limits exponentially.
+
+    What is left of F without its limits has all moments, and meets the Taylor series of the density at 0.
+    """
+    from symbolic.integrals.integral import integrate
+
+    atom, *others = body.atoms(sp.tanh) or [body]
+    weights = coefficients(body, atom) if isinstance(atom, sp.tanh) and not others else None
+    slope = atom.args[0] / g if weights else g
+    if not weights or depends(slope, g) or depends(sp.Tuple(*weights), g, at.x):
+        raise Stuck("no rule takes a limit under this", NormalMean.of(body, g))
+    if not (end := at.limit(slope)).is_infinite:
+        raise Stuck("no rule takes a limit under this", NormalMean.of(body, g))
+    slope, even = sp.sign(end) * slope, weights[::2]
+    rest = sp.Add(*(weight * (sp.tanh(g) ** (2 * n) - 1) for n, weight in enumerate(even)))
+    count = min(at.order - 1, MAX_MOMENTS)
+    terms = (
+        integrate(rest * (-(g**2) / 2) ** n, g, -sp.oo, sp.oo, at.context)
+        / (sp.sqrt(2 * sp.pi) * sp.factorial(n) * slope ** (2 * n + 1))
+        for n in range(count)
+    )
+    return at.add(at.expand(sp.Add(*even, *terms)), at.bound(at.expand(slope ** (-2 * count - 1))))
 
 
 def _at_the_peak(at: Expander, body: Expr, u: Symbol, lower: Expr, upper: Expr) -> tuple[Expr, Expr, Expr]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ import sympy as sp
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Symbol, depends
-from symbolic.core.stops import Stuck
+from symbolic.core.stops import OutOfReach, Stuck
 from symbolic.limits.functions import Expander
 from symbolic.limits.scales import Scale, written
 from symbolic.limits.series import Series, TooCoarse
@@ -42,12 +42,7 @@ class Approach:
     @cached_property
     def outer(self) -> Context:
         """What is known of the parameters, whatever the symbol does."""
-        key = ("without", self.symbol)
-        if key not in self.context.memo:
-            facts = tuple(fact for fact in self.context.facts if not depends(fact.expr, self.symbol))
-            self.context.memo[key] = replace(self.context, facts=facts)
-        outer: Context = self.context.memo[key]
-        return outer
+        return self.context.remembered(("without", self.symbol), lambda: self.context.forgetting(self.symbol))
 
     def in_x(self, expr: Expr) -> Expr:
         value = -self.side * self.x if self.target.is_infinite else self.target + self.side / self.x
@@ -85,7 +80,7 @@ def approaches(symbol: Symbol, target: Expr, context: Context) -> list[Approach]
     sides = (-int(sp.sign(target)),) if target.is_infinite else (1, -1)
     found = [each for side in sides if (each := Approach(symbol, target, side, context)).is_open()]
     if not found:
-        raise Stuck("the target of the limit is out of reach", target)
+        raise OutOfReach("the target of the limit is out of reach", target)
     return found
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
 from symbolic.algebra.fractions import coefficients, factored, monomials
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, outer_atoms
@@ -65,9 +66,9 @@ def _linearised(monomial: Expr, variable: Expr, context: Context) -> dict[Expr, 
     power, atom = monomial.as_independent(*HEADS, as_Add=False)
     if power != 1 and isinstance(atom, HEADS) and _moves_only_argument(variable, atom):
         member, marker = Member.of(atom), sp.Dummy()
-        line = coefficients(member.argument, variable) or []
-        if len(line) == 2 and decide(line[1], NONZERO, context):
-            factors = coefficients(power.xreplace({variable: (marker - line[0]) / line[1]}), marker)
+        form = line(member.argument, variable)
+        if form and decide(form.slope, NONZERO, context):
+            factors = coefficients(power.xreplace({variable: (marker - form.offset) / form.slope}), marker)
             if factors is not None:
                 parts = combination(factors, member, context)
                 return {member.shifted(shift).atom: factor for shift, factor in parts.items()}

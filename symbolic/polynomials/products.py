@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sympy as sp
 
-from symbolic.algebra.fractions import coefficients, factor_list, factored
+from symbolic.algebra.affine import FLAT, line
+from symbolic.algebra.fractions import factor_list, factored
 from symbolic.algebra.gammas import rising
 from symbolic.algebra.integers import parity
 from symbolic.core.context import Context
@@ -23,10 +24,9 @@ def running_product(ratio: Expr, index: Symbol, count: Expr, context: Context) -
         if not depends(factor, index):
             constant *= factor**power
             continue
-        start, *slopes = coefficients(factor, index) or [factor]
-        if len(slopes) != 1 or not slopes[0].is_Rational:
+        start, slope = line(factor, index) or FLAT
+        if slope == 0 or not slope.is_Rational:
             raise Stuck("a product over degrees has no closed form", ratio)
-        slope = slopes[0]
         if knows(start / slope + count - 1, NEGATIVE, context):
             start, slope = start + slope * (count - 1), -slope
         if power < 0:

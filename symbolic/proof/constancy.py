@@ -2,6 +2,7 @@
 
 import sympy as sp
 
+from symbolic.algebra.affine import line
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Integration, Symbol, depends, outer_atoms
@@ -39,17 +40,13 @@ def vanishes_by_constancy(residual: Expr, context: Context) -> None:
 def _is_interval(symbol: Symbol, context: Context) -> bool:
     """Each fact on the symbol is a linear bound, or else excludes no more than the linear bounds do."""
     about = [fact for fact in context.facts if depends(fact.expr, symbol)]
-    linear = [fact for fact in about if fact.signs != NONZERO and _is_linear(fact.expr, symbol)]
+    linear = [fact for fact in about if fact.signs != NONZERO and line(fact.expr, symbol)]
     ends = [
         fact
         for fact in about
         if fact.signs == NONZERO and _keeps_one_side(fact.expr, symbol, linear, context)
     ]
     return len(linear) + len(ends) == len(about)
-
-
-def _is_linear(expr: Expr, symbol: Symbol) -> bool:
-    return bool(expr.is_polynomial(symbol)) and sp.degree(expr, symbol) == 1
 
 
 def _keeps_one_side(expr: Expr, symbol: Symbol, linear: list[Condition], context: Context) -> bool:
@@ -61,15 +58,14 @@ def _keeps_one_side(expr: Expr, symbol: Symbol, linear: list[Condition], context
         part.as_base_exp()[0] for part in sp.Mul.make_args(normal(expr, interval)) if depends(part, symbol)
     ]
     return all(
-        _is_linear(factor, symbol) and any(knows(side, NONNEGATIVE, interval) for side in (factor, -factor))
+        line(factor, symbol) and any(knows(side, NONNEGATIVE, interval) for side in (factor, -factor))
         for factor in factors
     )
 
 
 def _is_end(split: Split, symbol: Symbol, context: Context) -> bool:
-    return any(knows(side, NONNEGATIVE, context) for side in (split.expr, -split.expr)) and _is_linear(
-        split.expr, symbol
-    )
+    one_sided = any(knows(side, NONNEGATIVE, context) for side in (split.expr, -split.expr))
+    return one_sided and line(split.expr, symbol) is not None
 
 
 def _inner_points(symbol: Symbol, context: Context) -> list[Expr]:

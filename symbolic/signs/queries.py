@@ -12,10 +12,7 @@ from symbolic.signs.ranges import Bounds
 
 
 def oracle_of(context: Context) -> Oracle:
-    if "oracle" not in context.memo:
-        context.memo["oracle"] = Oracle(context)
-    oracle: Oracle = context.memo["oracle"]
-    return oracle
+    return context.remembered("oracle", lambda: Oracle(context))
 
 
 def signs(expr: Expr, context: Context) -> Signs:

@@ -26,32 +26,31 @@ def sampled_signs(expr: Expr, context: Context) -> Signs:
     """Signs that occur."""
     if expr.could_extract_minus_sign():
         return negated(sampled_signs(-expr, context))
-    if ("sampled", expr) not in context.memo:
-        found: set[int | None] = set()
-        for point in _points(context) if expr.free_symbols else [{}]:
-            with flint.ctx.workprec(PRECISION):
-                found.add(sign_of_ball(enclose(expr, point)))
-            if found >= NONZERO:
-                break
-        context.memo["sampled", expr] = frozenset(found - {None})
-    signs: Signs = context.memo["sampled", expr]
-    return signs
+    return context.remembered(("sampled", expr), lambda: _signs_at_points(expr, context))
+
+
+def _signs_at_points(expr: Expr, context: Context) -> Signs:
+    found: set[int] = set()
+    for point in context.remembered("samples", lambda: _points(context)) if expr.free_symbols else [{}]:
+        with flint.ctx.workprec(PRECISION):
+            if (sign := sign_of_ball(enclose(expr, point))) is not None:
+                found.add(sign)
+        if found >= NONZERO:
+            break
+    return frozenset(found)
 
 
 def _points(context: Context) -> list[dict[Expr, Ball]]:
-    if "samples" not in context.memo:
-        random, points = Random(0), {}
-        for _ in range(ATTEMPTS):
-            point: dict[Expr, Ball] = {}
-            for symbol in context.roles:
-                point[symbol] = _draw(symbol, point, context, random)
-            if all(sign_of_ball(enclose(fact.expr, point)) in fact.signs for fact in context.facts):
-                points[tuple(map(float, point.values()))] = point
-            if len(points) == POINTS:
-                break
-        context.memo["samples"] = list(points.values())
-    found: list[dict[Expr, Ball]] = context.memo["samples"]
-    return found
+    random, points = Random(0), {}
+    for _ in range(ATTEMPTS):
+        point: dict[Expr, Ball] = {}
+        for symbol in context.roles:
+            point[symbol] = _draw(symbol, point, context, random)
+        if all(sign_of_ball(enclose(fact.expr, point)) in fact.signs for fact in context.facts):
+            points[tuple(map(float, point.values()))] = point
+        if len(points) == POINTS:
+            break
+    return list(points.values())
 
 
 def _draw(symbol: Symbol, point: dict[Expr, Ball], context: Context, random: Random) -> Ball:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import sympy as sp
 
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.heads import Expr, Summation, depends
 from symbolic.sums import summation
-from symbolic.sums.spans import Span, index, privately
+from symbolic.sums.spans import Span, index
 
 
 def partial_sum_in(term: Expr, span: Span) -> Expr | None:
@@ -29,7 +30,7 @@ def by_parts(term: Expr, span: Span) -> Expr | None:
     if partial is None:
         return None
     later, m = span.between(span.lower + 1, span.upper), index(n.name)
-    with privately(n):
+    with no_cases_on(n):
         rest = normal(summation.summate(span.at(term / partial, m), m, n, span.upper, span.inner), span.inner)
         if any(depends(atom, n) for atom in rest.atoms(Summation)):
             return None

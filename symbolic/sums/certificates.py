@@ -6,9 +6,10 @@ import sympy as sp
 
 from symbolic.algebra.fractions import expanded, factor_list, factored
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.heads import Expr, RGamma, Symbol, depends
 from symbolic.sums import gosper, kernels
-from symbolic.sums.spans import Span, privately, require_extension
+from symbolic.sums.spans import Span, require_extension
 from symbolic.sums.terms import ratio_of, separated
 
 
@@ -40,7 +41,7 @@ def certificate(term: Expr, span: Span, k: Symbol = None, order: int = 0) -> tup
     antidifference = without_idle_poles(multiplier, core, n)
     require_extension(antidifference, span.between(span.lower, span.upper + 1).inner, n)
     combination = sp.Add(*(constant * each for constant, each in zip(constants, terms, strict=True)))
-    with privately(n):
+    with no_cases_on(n):
         gap = normal(span.at(antidifference, n + 1) - antidifference - combination, span.inner)
     return (constants, antidifference) if gap == 0 else None
 

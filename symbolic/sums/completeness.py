@@ -10,15 +10,17 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbolic.algebra.affine import affine
 from symbolic.algebra.fractions import expanded
 from symbolic.algebra.gammas import harmonic_dimension
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Arbitrary, Expr, Hermite, Integration, NormalMean, Zonal, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO
 from symbolic.signs.queries import knows
 from symbolic.sums.kernels import kernel_factors
-from symbolic.sums.spans import Reindex, Span, line, privately
+from symbolic.sums.spans import Reindex, Span
 
 MAX_START = 4
 
@@ -46,11 +48,11 @@ class Coefficient:
         weight, derivative = body.as_independent(Arbitrary, as_Add=False)
         if not isinstance(derivative, Arbitrary) or depends(derivative.args[1] - n, n):
             return None
-        form = line(derivative.args[2], s)
-        if form is None or depends(derivative.args[2], n) or not knows(form[0], NONZERO, span.outer):
+        form = affine(derivative.args[2], s)
+        if form is None or depends(derivative.args[2], n) or not knows(form.slope, NONZERO, span.outer):
             return None
         if isinstance(atom, NormalMean):
-            return cls(atom, derivative, *form, None) if weight == 1 else None
+            return cls(atom, derivative, form.slope, form.offset, None) if weight == 1 else None
         powers = weight.as_powers_dict()
         exponents = {expanded(power - n) for power in powers.values()}
         if (
@@ -59,7 +61,7 @@ class Coefficient:
             or depends(sp.Add(*exponents), n, s)
         ):
             return None
-        return cls(atom, derivative, *form, expanded(2 * exponents.pop() + 3))
+        return cls(atom, derivative, form.slope, form.offset, expanded(2 * exponents.pop() + 3))
 
     def majorant(self, n: Expr) -> Expr:
         """The atom is below this, times any negative power of n and a constant."""
@@ -113,7 +115,7 @@ def by_completeness(term: Expr, span: Span) -> Expr | None:
     if kernel and d is not None and not knows(1 - point**2, NONNEGATIVE, context):
         return None
     model = sp.Mul(*(each.scale(n) * each.atom for each in found), *kernel)
-    with privately(n):
+    with no_cases_on(n):
         powers, others = sp.sift(
             sp.Mul.make_args(term), lambda part: _is_correlation(part, span), binary=True
         )

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import sympy as sp
 
+from symbolic.algebra.affine import affine
 from symbolic.algebra.definedness import has_sign, is_nonzero, is_positive
 from symbolic.algebra.gammas import is_regular
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import (
     Delta,
@@ -25,7 +27,7 @@ from symbolic.limits.expansion import leading
 from symbolic.limits.limit import limit
 from symbolic.signs.queries import decide, knows
 from symbolic.sums.completeness import coefficients_in
-from symbolic.sums.spans import Span, line, privately
+from symbolic.sums.spans import Span
 from symbolic.sums.terms import Series
 
 _REGULAR = (sp.exp, sp.log, sp.Abs, sp.tanh, sp.erf, sp.erfc, sp.atan, sp.asin, sp.acos)
@@ -75,7 +77,7 @@ def is_inside_its_disc(binder: Expr, symbol: Symbol, context: Context) -> bool:
 
 def comparison_test(term: Expr, span: Span) -> str:
     """The name of the test that shows convergence, for any term with an asymptotic expansion."""
-    with privately(span.symbol):
+    with no_cases_on(span.symbol):
         if _has_summable_majorant(term, span):
             return MAJORANT
         wave, size = _oscillation(term, span)
@@ -95,7 +97,7 @@ def decay_test(term: Expr, span: Span) -> str:
     n, found = span.symbol, coefficients_in(term, span)
     rest = sp.Mul.make_args(term / sp.Mul(*(each.atom for each in found)))
     bounds = [part if _is_geometric(part, n) else _majorant(part, span) for part in rest]
-    with privately(n):
+    with no_cases_on(n):
         size = normal(sp.Mul(*bounds, *(each.majorant(n) for each in found)), span.inner)
         if _is_below_a_power(size, span):
             return "the decay of the coefficients of a smooth function"
@@ -160,8 +162,8 @@ def _majorant(factor: Expr, span: Span) -> Expr:
     base, exponent = factor.as_base_exp()
     if not depends(factor, span.symbol):
         return sp.S.One
-    if not depends(base, span.symbol) and (steady := line(exponent, span.symbol)):
-        gap = 1 - (base ** steady[0]) ** 2
+    if not depends(base, span.symbol) and (form := affine(exponent, span.symbol)):
+        gap = 1 - (base**form.slope) ** 2
         if knows(gap, POSITIVE, span.outer):
             # A geometric sequence is below every power, and the power that is chosen need only be ample.
             return factor if base.is_number and base.is_positive else span.symbol**-100
@@ -170,7 +172,7 @@ def _majorant(factor: Expr, span: Span) -> Expr:
         return factor
     if isinstance(base, sp.cos | Step | Delta):
         return sp.S.One
-    if isinstance(base, sp.sin) and line(base.args[0], span.symbol):
+    if isinstance(base, sp.sin) and affine(base.args[0], span.symbol):
         return sp.S.One
     if isinstance(base, Hermite) and not depends(base.args[1], span.symbol):
         return sp.gamma(base.args[0] + 1) ** (exponent / 2)  # Cramér's inequality.
@@ -182,8 +184,8 @@ def _majorant(factor: Expr, span: Span) -> Expr:
 def _partial_sum_majorant(partial: Expr, span: Span) -> Expr:
     """A partial sum of terms that are O(1/j) is O(log n)."""
     term, inner, lower, upper = partial.opened()
-    steady = line(upper, span.symbol) if upper != sp.oo else None
-    if not steady or depends(term, span.symbol) or depends(lower, span.symbol):
+    form = affine(upper, span.symbol) if upper != sp.oo else None
+    if not form or depends(term, span.symbol) or depends(lower, span.symbol):
         return partial
     own = Span(inner, lower, sp.oo, span.outer)
     try:
@@ -205,7 +207,7 @@ def _oscillation(term: Expr, span: Span) -> tuple[Expr, Expr]:
         base, exponent = factor.as_base_exp()
         if (
             isinstance(factor, sp.sin | sp.cos)
-            and line(factor.args[0], span.symbol)
+            and affine(factor.args[0], span.symbol)
             and depends(factor, span.symbol)
         ):
             wave *= factor
@@ -247,10 +249,10 @@ def _dirichlet(wave: Expr, size: Expr, span: Span) -> str:
     turn, trigonometric = sp.S.Zero, 0
     for factor in sp.Mul.make_args(wave):
         trigonometric += isinstance(factor, sp.sin | sp.cos)
-        steady = line(sp.pi * factor.exp if factor.is_Pow else factor.args[0], span.symbol)
-        if steady is None:
+        form = affine(sp.pi * factor.exp if factor.is_Pow else factor.args[0], span.symbol)
+        if form is None:
             raise Stuck("no test shows whether this series converges", span.summation(wave * size))
-        turn += steady[0]
+        turn += form.slope
     if trigonometric <= 1 and is_nonzero(sp.sin(turn / 2), span.outer):
         if tends_to_zero(size, span):
             return "Dirichlet's test" if trigonometric else "Leibniz's test"

@@ -18,13 +18,13 @@ from symbolic.algebra.definedness import has_sign, is_nonzero, require_defined
 from symbolic.algebra.fractions import factor_list, factored
 from symbolic.algebra.normal_form import normal
 from symbolic.algebra.powers import signed_factors
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, depends
 from symbolic.core.stops import NONNEGATIVE, NONPOSITIVE, POSITIVE, Condition, Split, Stuck
 from symbolic.limits.limit import limit
 from symbolic.signs.queries import knows
 from symbolic.sums.gosper import telescope
-from symbolic.sums.spans import privately
 from symbolic.sums.terms import J, Series, rising_quotient
 
 # The argument, and a square root of its absolute value.
@@ -192,5 +192,5 @@ def _evaluated(
 
 def _on_the_edge(function: Expr, symbol: Expr, edge: Expr, context: Context) -> Expr:
     inside = context.declaring(symbol, "bound").assuming(Condition(1 - edge * symbol, POSITIVE))
-    with privately(symbol):
+    with no_cases_on(symbol):
         return limit(function, symbol, edge, inside) if depends(function, symbol) else function

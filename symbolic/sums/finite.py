@@ -10,6 +10,7 @@ from symbolic.algebra.definedness import require_defined
 from symbolic.algebra.fractions import factored
 from symbolic.algebra.integers import residue_split
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import first_result, no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Floor, Multiplication, RGamma, depends, outer_atoms
 from symbolic.core.stops import NONZERO, POSITIVE, Stuck
@@ -17,7 +18,7 @@ from symbolic.signs.queries import knows
 from symbolic.sums import abel, canonical, products, recurrences, zeta
 from symbolic.sums.certificates import certificate
 from symbolic.sums.kernels import kernel_factors, single_waves
-from symbolic.sums.spans import Span, extends, privately
+from symbolic.sums.spans import Span, extends
 from symbolic.sums.terms import groups, is_rational, ratio_of
 
 
@@ -31,10 +32,9 @@ def finite_sum(term: Expr, span: Span) -> Expr:
 def _product_sum(term: Expr, span: Span) -> Expr:
     if not depends(term, span.symbol):
         return term * span.count
-    for rule in (telescoped, _by_fractions, abel.by_parts, recurrences.solved):
-        with suppress(Stuck), span.outer.attempt():
-            if (value := rule(term, span)) is not None:
-                return value
+    rules = (telescoped, _by_fractions, abel.by_parts, recurrences.solved)
+    if (value := first_result(rules, (term, span), span.outer)) is not None:
+        return value
     if ratio_of(term, span.symbol):
         for floor in outer_atoms(span.count, Floor):
             if (split := residue_split(floor.args[0])) and term.has(split.expr):
@@ -89,7 +89,7 @@ def _by_fractions(term: Expr, span: Span) -> Expr | None:
     parts = zeta.partial_fractions(term, n) if is_rational(term, n) else None
     if not parts:
         return None
-    with privately(n):
+    with no_cases_on(n):
         fractions = [require_defined(c, span.outer) / (n + a) ** s for c, a, s in parts]
     polynomial = factored(term - sp.Add(*fractions))
     if polynomial == 0 and len(fractions) == 1:

@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy as sp
 
+from symbolic.algebra.affine import FLAT, affine
 from symbolic.algebra.fractions import expanded, factor_list
 from symbolic.algebra.integers import integrality, is_integer, residue_split
 from symbolic.algebra.normal_form import normal
@@ -29,7 +30,7 @@ from symbolic.core.stops import (
     Undefined,
 )
 from symbolic.signs.queries import decide, knows, signs
-from symbolic.sums.spans import Reindex, Span, extends, index, line
+from symbolic.sums.spans import Reindex, Span, extends, index
 
 SHORT = 12
 MAX_WRITTEN = 2_000
@@ -101,6 +102,11 @@ class Fold:
                 value = self._filled(body, filled, cuts)
             except Undefined:
                 raise split from None
+            except SignSplit as inner:
+                # Cases of a condition without a value at the empty range would leave that range out.
+                if extends(inner.expr, span.outer, *inner.expr.free_symbols):
+                    raise
+                raise split from None
             if not self._fits_empty(value, span):
                 raise split
         return value
@@ -118,7 +124,7 @@ class Fold:
         if not extends(value.xreplace({atom: sp.Dummy() for atom in vacant}), empty, *symbols):
             return False
         for symbol in symbols:
-            slope, offset = line(span.count, symbol) or (0, 0)
+            offset, slope = affine(span.count, symbol) or FLAT
             if slope in (1, -1):
                 gap = gap.xreplace({symbol: -offset / slope})
                 break
@@ -215,7 +221,7 @@ def _pieces(split: SignSplit, span: Span) -> list[tuple[Expr, Expr]]:
         if not span.endless and _settled(split.condition, span.between(lower, upper - count)):
             return _cut(span, upper - count)
     for factor, _ in factor_list(split.expr)[1]:
-        slope, offset = line(factor, span.symbol) or (sp.S.Zero, sp.S.Zero)
+        offset, slope = affine(factor, span.symbol) or FLAT
         if slope != 0 and len(signs(factor, span.inner)) > 1 and decide(slope, NONZERO, span.outer):
             return _around(expanded(-offset / slope), split.condition, span)
     for count in _PEELED_FROM_A_NUMBER:

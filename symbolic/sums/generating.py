@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbolic.algebra.affine import FLAT, affine
 from symbolic.algebra.definedness import is_nonzero, is_positive, require_defined
 from symbolic.algebra.fractions import coefficients, factored
 from symbolic.algebra.gammas import rising
@@ -16,7 +17,7 @@ from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, Condition, SignS
 from symbolic.polynomials.definitions import HEADS
 from symbolic.signs.queries import decide
 from symbolic.sums.kernels import kernel_factors, waves_of
-from symbolic.sums.spans import Span, line
+from symbolic.sums.spans import Span
 from symbolic.sums.terms import J, Series, rising_quotient
 
 MAX_START = 12
@@ -100,7 +101,7 @@ def generating_function(term: Expr, span: Span) -> Expr | None:
     if not kernel or not span.lower.is_Integer:
         return None
     if kernel != waves_of(term, n):
-        slope, offset = line(kernel[0].args[0], n) or (sp.S.Zero, sp.S.Zero)
+        offset, slope = affine(kernel[0].args[0], n) or FLAT
         if slope not in (1, 2) or not offset.is_Integer or len({each.args[0] for each in kernel}) > 1:
             return None
         if any(depends(argument, n) for each in kernel for argument in each.args[1:]):

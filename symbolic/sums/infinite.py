@@ -8,6 +8,7 @@ import sympy as sp
 
 from symbolic.algebra.definedness import require_defined
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import first_result, no_cases_on
 from symbolic.core.context import Body
 from symbolic.core.heads import Expr, Summation, depends, outer_atoms
 from symbolic.core.stops import ZERO, Divergent, Split, Stuck
@@ -20,7 +21,7 @@ from symbolic.sums.elementary import power_series_sum
 from symbolic.sums.folding import strand
 from symbolic.sums.generating import generating_function
 from symbolic.sums.kernels import KINDS, single_waves
-from symbolic.sums.spans import Span, index, privately
+from symbolic.sums.spans import Span, index
 from symbolic.sums.terms import Series, groups
 from symbolic.sums.theorems import summed_by_theorem
 
@@ -59,10 +60,9 @@ def _product_series(term: Expr, span: Span) -> Expr:
     shown = span.summation(term)
     context.record("The series converges", theorem=ratio_test(series, shown, context))
     at_a_point = series.excess == 0 and series.argument in (1, -1, sp.S.Half)
-    for rule in (_by_zeta, _by_theorem, _by_function) if at_a_point else (_by_function, _by_theorem):
-        with suppress(Stuck), context.attempt():
-            if series.generic and (found := rule(series, term, span)):
-                return context.record("Sum of a hypergeometric series", shown, *found)
+    rules = (_by_zeta, _by_theorem, _by_function) if at_a_point else (_by_function, _by_theorem)
+    if series.generic and (found := first_result(rules, (series, term, span), context)):
+        return context.record("Sum of a hypergeometric series", shown, *found)
     return canonical.inert_sum(term, span)
 
 
@@ -98,7 +98,7 @@ def _any_series(term: Expr, span: Span) -> Expr:
     context, shown = span.outer, span.summation(term)
     if (partial := _closed_partial_sum(term, span)) is not None:
         try:
-            with context.attempt(), privately(partial[1].symbol):
+            with context.attempt(), no_cases_on(partial[1].symbol):
                 value = limit(partial[0], partial[1].symbol, sp.oo, partial[1].inner)
                 return context.record("Limit of the partial sums", shown, value)
         except Divergent as stop:
@@ -149,7 +149,7 @@ def interleaved(body: Body, span: Span, modulus: int) -> Expr:
     if len(failures) == 1 or {stop.direction for stop in failures} in ({1}, {-1}):
         raise failures[0]
     late = Span(index(name), sp.Integer(8), sp.oo, context)
-    with privately(late.symbol):
+    with no_cases_on(late.symbol):
         if not all(tends_to_zero(each(late.symbol, late.inner), late) for each in strands):
             raise Stuck("the terms of a series do not tend to 0")
     return summation.evaluate_sum(

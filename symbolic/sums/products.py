@@ -6,10 +6,12 @@ from contextlib import suppress
 
 import sympy as sp
 
+from symbolic.algebra.affine import affine
 from symbolic.algebra.definedness import require_defined
 from symbolic.algebra.fractions import expanded, factor_list, factored
 from symbolic.algebra.gammas import reciprocal_gamma, rising
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Body, Context
 from symbolic.core.heads import Expr, Multiplication, RGamma, Rising, Unit, depends
 from symbolic.core.stops import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Divergent, Stuck
@@ -18,7 +20,7 @@ from symbolic.signs.queries import decide, knows
 from symbolic.sums import canonical, summation
 from symbolic.sums.convergence import comparison_test
 from symbolic.sums.folding import Fold, strand
-from symbolic.sums.spans import Span, index, line, privately
+from symbolic.sums.spans import Span, index
 
 
 def evaluate_product(body: Body, name: str, lower: Expr, upper: Expr, context: Context) -> Expr:
@@ -65,11 +67,11 @@ def _of_power(power: Expr, span: Span) -> Expr:
         ):
             return base ** summation.summate(exponent, n, span.lower, span.upper, context)
     elif not depends(exponent, n) and (exponent.is_Integer or knows(base, NONNEGATIVE, span.inner)):
-        steady = line(base, n)
-        if steady is None:
+        form = affine(base, n)
+        if form is None:
             return canonical.inert_product(base, span) ** exponent
         with suppress(Stuck):
-            return require_defined(_of_line(*steady, span) ** exponent, context)
+            return require_defined(_of_line(form.slope, form.offset, span) ** exponent, context)
     return canonical.inert_product(base**exponent, span)
 
 
@@ -88,7 +90,7 @@ def _endless(factor: Expr, span: Span) -> Expr:
     if (value := _by_gammas(factor, span)) is not None:
         return value
     ends = Span(index("N"), span.lower + 2, sp.oo, span.outer)
-    with privately(ends.symbol):
+    with no_cases_on(ends.symbol):
         partial = normal(multiply(factor, Span(span.symbol, span.lower, ends.symbol, ends.inner)), ends.inner)
         if not any(depends(atom, ends.symbol) for atom in partial.atoms(Multiplication)):
             return limit(partial, ends.symbol, sp.oo, ends.inner)
@@ -107,10 +109,10 @@ def _by_gammas(factor: Expr, span: Span) -> Expr | None:
     constant, factors = factor_list(factor)
     roots: dict[Expr, int] = {}
     for each, power in factors:
-        steady = line(each, span.symbol)
-        if steady is None or not steady[0].is_Rational:
+        form = affine(each, span.symbol)
+        if form is None or not form.slope.is_Rational:
             return None
-        slope, offset = steady
+        offset, slope = form
         constant *= (slope or offset) ** power
         if slope != 0:
             roots[expanded(offset / slope + span.lower)] = power
@@ -155,7 +157,7 @@ def _interleaved(body: Body, span: Span, modulus: int) -> Expr:
     """In blocks, which changes nothing once the factors are seen to tend to 1."""
     strands = [strand(body, modulus, span.lower + rest) for rest in range(modulus)]
     late = Span(index(span.symbol.name), sp.Integer(8), sp.oo, span.outer)
-    with privately(late.symbol), suppress(Divergent):
+    with no_cases_on(late.symbol), suppress(Divergent):
         if all(limit(each(late.symbol, late.inner), late.symbol, sp.oo, late.inner) == 1 for each in strands):
             late = late.between(0, sp.oo)
     if late.lower != 0:

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from symbolic.algebra.affine import FLAT, affine
 from symbolic.algebra.definedness import is_nonzero, require_defined
 from symbolic.algebra.fractions import expanded, factored
 from symbolic.algebra.integers import integrality
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Multiplication, Symbol, depends
 from symbolic.core.stops import (
@@ -27,7 +29,7 @@ from symbolic.core.stops import (
 from symbolic.signs.queries import knows
 from symbolic.sums import products, summation
 from symbolic.sums.certificates import certificate
-from symbolic.sums.spans import Span, index, line, privately, require_extension
+from symbolic.sums.spans import Span, index, require_extension
 from symbolic.sums.terms import ratio_of
 
 MAX_ORDER = 2
@@ -66,7 +68,7 @@ class Ladder:
 
 def _direction(fact: Condition, symbol: Symbol) -> int:
     """1 for a lower bound of the symbol, -1 for an upper one, and else 0."""
-    slope = (line(fact.expr, symbol) or (sp.S.Zero,))[0]
+    slope = (affine(fact.expr, symbol) or FLAT).slope
     side = 1 if fact.signs <= NONNEGATIVE else -1 if fact.signs <= NONPOSITIVE else 0
     return side * int(sp.sign(slope)) if slope.is_Rational and fact.signs != NONNEGATIVE & NONPOSITIVE else 0
 
@@ -76,8 +78,8 @@ def ladders(expr: Expr, context: Context) -> Iterator[Ladder]:
     for symbol in reversed([each for each in context.roles if each.is_integer and depends(expr, each)]):
         starts = []
         for fact in context.facts:
-            if _direction(fact, symbol) > 0 and (steady := line(fact.expr, symbol)):
-                constant, rest = expanded(-steady[1] / steady[0]).as_coeff_Add()
+            if _direction(fact, symbol) > 0 and (form := affine(fact.expr, symbol)):
+                constant, rest = expanded(form.root).as_coeff_Add()
                 if constant.is_Rational and integrality(rest):
                     starts.append(
                         rest + (sp.ceiling(constant) if 0 in fact.signs else sp.floor(constant) + 1)
@@ -108,12 +110,12 @@ def recurrence(term: Expr, span: Span, ladder: Ladder, order: int) -> Recurrence
     """Sums a certificate over the range. The terms that later ranges have in addition are written out."""
     n, k = span.symbol, ladder.symbol
     term, last = span.at(term, n + span.lower), span.count - 1
-    slope = (line(last, k) or (sp.S.NegativeOne,))[0]
+    slope = form.slope if (form := affine(last, k)) else sp.nan
     if not slope.is_Integer or slope < 0 or not knows(last, NONNEGATIVE, ladder.rungs()):
         return None
     terms = [ladder.at(term, k + step) for step in range(order + 1)]
     context = ladder.rungs(order)
-    with privately(k):
+    with no_cases_on(k):
         require_extension(term, Span(n, sp.S.Zero, last, ladder.rungs()).inner, n, k)
         found = certificate(term, Span(n, sp.S.Zero, last - 1, context), k, order)
         if found is None:
@@ -149,7 +151,7 @@ def _first_order(found: Recurrence, term: Expr, span: Span, ladder: Ladder) -> E
         high, NONZERO, replace(ladder, start=start + 1).rungs(1)
     ):
         raise SignSplit(Condition(k - start, POSITIVE))
-    with privately(k):
+    with no_cases_on(k):
         if not is_nonzero(high, ladder.rungs(1)):
             raise Stuck("a recurrence does not determine the next value", high)
     lower, upper = (ladder.at(bound, start) for bound in (span.lower, span.upper))
@@ -160,7 +162,7 @@ def _first_order(found: Recurrence, term: Expr, span: Span, ladder: Ladder) -> E
         raise Stuck("a recurrence has no closed solution", growth)
     if found.rest == 0:
         return require_defined(first * growth, span.outer)
-    with privately(k):
+    with no_cases_on(k):
         if not is_nonzero(low, ladder.rungs(1)):
             raise Stuck("a recurrence has no closed solution", low)
         require_extension(growth, ladder.rungs(), k)

@@ -11,6 +11,7 @@ import sympy as sp
 from symbolic.algebra.definedness import is_nonzero
 from symbolic.algebra.fractions import coefficients, factor_list, factored, generators
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Multiplication, Summation, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, NONZERO, Stuck
@@ -19,7 +20,7 @@ from symbolic.polynomials.linearisation import combination
 from symbolic.signs.queries import contradictory, knows
 from symbolic.sums.kernels import kernel_factors
 from symbolic.sums.recurrences import MAX_ORDER, Ladder, Recurrence, ladders, recurrence
-from symbolic.sums.spans import Span, extends, index, privately, require_extension
+from symbolic.sums.spans import Span, extends, index, require_extension
 from symbolic.sums.summation import evaluate_sum, substituted, summate
 
 MAX_DEPTH = 3
@@ -135,7 +136,7 @@ def _by_induction(expr: Expr, context: Context, depth: int) -> None:
     counts = sp.Tuple(*(bound for atom in _binders(expr) for bound in atom.args[2:]))
     for ladder in ladders(counts, context):
         for late in range(MAX_LATE_START + 1):
-            with suppress(Stuck), context.attempt(), privately(ladder.symbol):
+            with suppress(Stuck), context.attempt(), no_cases_on(ladder.symbol):
                 require_extension(expr, ladder.rungs(), ladder.symbol)
                 found = _recurrence(expr, later := replace(ladder, start=ladder.start + late))
                 room = later.rungs(found.order)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import sympy as sp
 
 from symbolic.algebra.definedness import require_defined
-from symbolic.algebra.fractions import expanded, numerator_denominator
+from symbolic.algebra.fractions import expanded
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import (
     Arbitrary,
@@ -25,7 +24,7 @@ from symbolic.core.heads import (
     depends,
     outer_atoms,
 )
-from symbolic.core.stops import NONNEGATIVE, Split, Stop, Stuck
+from symbolic.core.stops import NONNEGATIVE, Stop, Stuck
 from symbolic.polynomials.definitions import HEADS
 from symbolic.signs.queries import knows
 
@@ -73,28 +72,9 @@ def index(name: str) -> Symbol:
     return sp.Dummy(name, integer=True)
 
 
-def line(expr: Expr, symbol: Symbol) -> tuple[Expr, Expr] | None:
-    """The slope and the offset, where the expression is linear in the symbol."""
-    top, bottom = numerator_denominator(expr)
-    offset, rest = top.as_independent(symbol, as_Add=True)
-    slope = sp.Add(*(term / symbol for term in sp.Add.make_args(rest)))
-    return None if depends(slope, symbol) or depends(bottom, symbol) else (slope / bottom, offset / bottom)
-
-
-@contextmanager
-def privately(*symbols: Symbol) -> Iterator[None]:
-    """Nobody takes the cases of a symbol that a rule made up, or gave a range of its own."""
-    try:
-        yield
-    except Split as split:
-        if any(map(split.concerns, symbols)):
-            raise Stuck("a step needs cases that no range provides", split.expr) from split
-        raise
-
-
 def require_extension(expr: Expr, context: Context, *symbols: Symbol) -> None:
     """Checks that an expression has a value where the symbols range further than they did."""
-    with privately(*symbols):
+    with no_cases_on(*symbols):
         require_defined(expr, context)
     for atom in outer_atoms(expr, Rising, Arbitrary, Unit, Inert, *HEADS):
         if not depends(atom, *symbols):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sympy as sp
 
+from symbolic.algebra.affine import FLAT, affine
 from symbolic.algebra.integers import integrality
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Body, Context
@@ -25,7 +26,7 @@ from symbolic.core.stops import NONNEGATIVE, POSITIVE, ZERO, Condition, ResidueS
 from symbolic.signs.queries import decide, knows
 from symbolic.sums import finite, infinite, products
 from symbolic.sums.folding import Fold
-from symbolic.sums.spans import Span, line
+from symbolic.sums.spans import Span
 from symbolic.sums.terms import groups
 from symbolic.vectors import index_sums
 
@@ -79,9 +80,9 @@ def _without_deltas(term: Expr, span: Span) -> tuple[Expr, Expr]:
     rest = contracted = sp.S.Zero
     for part in groups(term, span.symbol):
         forms = (
-            line(each.args[0], span.symbol) for each in sp.Mul.make_args(part) if isinstance(each, Delta)
+            affine(each.args[0], span.symbol) for each in sp.Mul.make_args(part) if isinstance(each, Delta)
         )
-        roots = (-form[1] / form[0] for form in forms if form and form[0].is_Rational and form[0] != 0)
+        roots = (form.root for form in forms if form and form.slope.is_Rational and form.slope != 0)
         root = next(filter(integrality, roots), None)
         if root is None:
             rest += part
@@ -106,7 +107,7 @@ def ask_for_cuts(term: Expr, span: Span) -> None:
             raise ResidueSplit(n)
     for atom in outer_atoms(term, Step, Relu, sp.Abs, Delta, Floor, RGamma, sp.gamma, sp.sin, sp.cos):
         u = atom.args[0]
-        slope, offset = line(u, n) or (sp.S.Zero, sp.S.Zero)
+        offset, slope = affine(u, n) or FLAT
         if slope == 0:
             continue
         if isinstance(atom, Step | Relu | sp.Abs | Delta):

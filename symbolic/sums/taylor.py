@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import sympy as sp
 
+from symbolic.algebra.affine import affine
 from symbolic.algebra.fractions import coefficients, expanded, factor_list, factored, generators
 from symbolic.algebra.gammas import replace_generators
 from symbolic.algebra.normal_form import normal
+from symbolic.core.attempts import no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Multiplication, Rising, Symbol, depends
 from symbolic.core.stops import Stuck
@@ -18,7 +20,7 @@ from symbolic.limits.expansion import asymptotic
 from symbolic.sums.certificates import without_idle_poles
 from symbolic.sums.linear import relation
 from symbolic.sums.products import multiply
-from symbolic.sums.spans import Span, extends, index, line, privately
+from symbolic.sums.spans import Span, extends, index
 from symbolic.sums.terms import groups, is_rational, separated
 from symbolic.sums.zeta import partial_fractions
 
@@ -78,8 +80,7 @@ def power_series(expr: Expr, symbol: Symbol, context: Context) -> Expr:
 
 
 def _near_zero(symbol: Symbol, context: Context) -> Context:
-    facts = tuple(fact for fact in context.facts if not depends(fact.expr, symbol))
-    return replace(context, facts=facts).declaring(symbol, "free")
+    return context.forgetting(symbol).declaring(symbol, "free")
 
 
 def _functions(expr: Expr, t: Symbol) -> Iterator[tuple[Expr, dict[int, Expr]]]:
@@ -111,15 +112,15 @@ def _expansion(function: Expr, t: Symbol, context: Context) -> tuple[dict[int, E
         raise Stuck("the Taylor coefficients have no recurrence with two terms", function)
     (least, low), (most, high) = sorted(shifts.items())
     low, high, step = low.xreplace({_N: _N - least}), high.xreplace({_N: _N - least}), most - least
-    forms = (line(factor, _N) for factor, _ in factor_list(low * high)[1] if depends(factor, _N))
-    roots = (-form[1] / form[0] for form in forms if form)
+    forms = (affine(factor, _N) for factor, _ in factor_list(low * high)[1] if depends(factor, _N))
+    roots = (form.root for form in forms if form)
     start = max([0, *(int(root) + 1 for root in roots if root.is_Integer)])
     values = taylor_coefficients(function, t, start + step, context)
     counted, m, strands = Span(_N, sp.S.Zero, sp.oo, context), index("m"), []
     for power in range(start, start + step):
         if values[power] != 0:
             ratio = factored(-low / high).xreplace({_N: power + step * m})
-            with privately(_N):
+            with no_cases_on(_N):
                 growth = multiply(ratio, Span(m, sp.S.Zero, _N - 1, counted.inner))
             if growth.has(Multiplication) or not extends(
                 1 / high.xreplace({_N: power + step * _N}), counted.inner, _N

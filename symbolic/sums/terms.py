@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from symbolic.algebra.affine import affine
 from symbolic.algebra.fractions import coefficients, expanded, factor_list, factored, generators, monomials
 from symbolic.algebra.gammas import is_regular
 from symbolic.core.heads import Expr, RGamma, Rising, Symbol, depends
-from symbolic.sums.spans import Span, line
+from symbolic.sums.spans import Span
 
 MAX_SLOPE = 12
 MAX_DISTANCE = 30
@@ -89,15 +90,15 @@ def _factor_ratio(factor: Expr, symbol: Symbol) -> Ratio | None:
         end, start = _gamma_ratio(sp.Add(*factor.args), symbol), _gamma_ratio(factor.args[0], symbol)
         return end and start and end.times(start, -1)
     base, exponent = factor.as_base_exp()
-    steady = line(exponent, symbol)
-    return Ratio(base ** steady[0]) if steady and not depends(base, symbol) else None
+    form = affine(exponent, symbol)
+    return Ratio(base**form.slope) if form and not depends(base, symbol) else None
 
 
 def _gamma_ratio(argument: Expr, symbol: Symbol) -> Ratio | None:
-    steady = line(argument, symbol)
-    if steady is None or not steady[0].is_Integer or abs(steady[0]) > MAX_SLOPE:
+    form = affine(argument, symbol)
+    if form is None or not form.slope.is_Integer or abs(form.slope) > MAX_SLOPE:
         return None
-    slope = int(steady[0])
+    slope = int(form.slope)
     factors = tuple(argument + step for step in range(min(slope, 0), max(slope, 0)))
     return Ratio(tops=factors) if slope > 0 else Ratio(bottoms=factors)
 
@@ -131,11 +132,11 @@ class Series:
         argument, uppers, lowers = ratio.constant, list[Expr](), list[Expr]()
         for factors, parameters, power in ((ratio.tops, uppers, 1), (ratio.bottoms, lowers, -1)):
             for factor in factors:
-                steady = line(factor, span.symbol)
-                if steady is None or not steady[0].is_Rational:
+                form = affine(factor, span.symbol)
+                if form is None or not form.slope.is_Rational:
                     return None
-                argument *= steady[0] ** power
-                parameters.append(expanded(steady[1] / steady[0] + span.lower))
+                argument *= form.slope**power
+                parameters.append(expanded(form.offset / form.slope + span.lower))
         if not all(is_regular(lower, span.outer) for lower in lowers):
             return None
         return cls(span.at(core, span.lower), polynomial, argument, tuple(uppers), tuple(lowers))._lowest()

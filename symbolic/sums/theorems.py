@@ -12,6 +12,7 @@ from itertools import permutations
 
 import sympy as sp
 
+from symbolic.algebra.affine import FLAT, affine
 from symbolic.algebra.definedness import require_defined
 from symbolic.algebra.fractions import coefficients, expanded, factor_list, factored, numerator_denominator
 from symbolic.algebra.gammas import is_regular, reciprocal_gamma
@@ -20,7 +21,6 @@ from symbolic.core.heads import Expr
 from symbolic.core.stops import NEGATIVE, POSITIVE
 from symbolic.signs.queries import decide, knows
 from symbolic.sums.gosper import degree_of, telescope
-from symbolic.sums.spans import line
 from symbolic.sums.terms import J, Series, rising_quotient
 
 _HALF, _ONE = sp.S.Half, sp.S.One
@@ -90,7 +90,7 @@ def _absorbed(series: Series) -> tuple[list[Expr], list[Expr]]:
     """The parameters of the whole term, with the polynomial's linear factors and without equal pairs."""
     uppers, lowers = list(series.uppers), list(series.lowers)
     for factor, power in factor_list(series.polynomial)[1]:
-        slope, offset = line(factor, J) or (0, 0)
+        offset, slope = affine(factor, J) or FLAT
         if slope != 0:
             uppers += [expanded(offset / slope + 1)] * power
             lowers += [expanded(offset / slope)] * power

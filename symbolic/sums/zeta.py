@@ -10,13 +10,14 @@ from collections.abc import Iterator
 
 import sympy as sp
 
+from symbolic.algebra.affine import FLAT, affine
 from symbolic.algebra.fractions import coefficients, expanded, factor_list, factored, numerator_denominator
 from symbolic.core.context import Context
 from symbolic.core.heads import Expr, Summation, Symbol, depends
 from symbolic.core.stops import POSITIVE
 from symbolic.signs.queries import knows
 from symbolic.sums import summation
-from symbolic.sums.spans import Span, index, line
+from symbolic.sums.spans import Span, index
 
 MAX_ORDER = 200
 _DENOMINATORS = (2, 3, 4, 6)
@@ -30,7 +31,7 @@ def partial_fractions(rational: Expr, n: Symbol) -> list[tuple[Expr, Expr, int]]
     parts = []
     for factor, power in factor_list(rational)[1]:
         if power < 0 and depends(factor, n):
-            slope, offset = line(factor, n) or (sp.S.Zero, sp.S.Zero)
+            offset, slope = affine(factor, n) or FLAT
             if slope == 0 or not slope.is_Rational:
                 return None
             a = expanded(offset / slope)
@@ -62,7 +63,7 @@ def hurwitz_parts(term: Expr, span: Span) -> list[tuple[Expr, Expr, Expr]] | Non
         for factor in sp.Mul.make_args(term)
         if factor.is_Pow and factor.base == -1 and depends(factor, n)
     ]
-    if any((line(sign.exp, n) or (0,))[0] not in (1, -1) for sign in signs) or len(signs) > 1:
+    if any((affine(sign.exp, n) or FLAT).slope not in (1, -1) for sign in signs) or len(signs) > 1:
         return None
     size = term / sp.Mul(*signs)
     parts = _power(size, span) or partial_fractions(size, n) if _is_algebraic(size, n) else None
@@ -92,7 +93,7 @@ def _power(size: Expr, span: Span) -> list[tuple[Expr, Expr, Expr]] | None:
     exponent = sp.Add(*(power for _, power in powers))
     if exponent.is_Integer:
         return None
-    slope, offset = line(powers[0][0], span.symbol) or (sp.S.Zero, sp.S.Zero)
+    offset, slope = affine(powers[0][0], span.symbol) or FLAT
     if not knows(slope, POSITIVE, span.outer):
         return None
     return [(constant * slope**exponent, offset / slope, -exponent)]

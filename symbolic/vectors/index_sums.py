@@ -2,7 +2,8 @@
 
 import sympy as sp
 
-from symbolic.algebra.fractions import coefficients, expanded, monomials
+from symbolic.algebra.affine import line
+from symbolic.algebra.fractions import expanded, monomials
 from symbolic.algebra.integers import integrality
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
@@ -46,17 +47,12 @@ def _sum(monomial: Expr, index: Symbol, lower: Expr, upper: Expr, context: Conte
 
 def _chosen_index(monomial: Expr, index: Symbol) -> Expr:
     """The one index at which a factor Delta is not 0, or None."""
-    for factor in sp.Mul.make_args(monomial):
-        line = coefficients(factor.args[0], index) if isinstance(factor, Delta) else None
-        if (
-            line
-            and len(line) == 2
-            and abs(line[1]) == 1
-            and not depends(line[0], index)
-            and integrality(line[0])
-        ):
-            return -line[0] / line[1]
-    return None
+    forms = (
+        line(factor.args[0], index) for factor in sp.Mul.make_args(monomial) if isinstance(factor, Delta)
+    )
+    return next(
+        (form.root for form in forms if form and abs(form.slope) == 1 and integrality(form.offset)), None
+    )
 
 
 def _exists_at_every_index(monomial: Expr, index: Symbol) -> bool:
