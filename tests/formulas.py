@@ -22,6 +22,7 @@ _PARTS = {
     "ratio": "1/2; -1/2; 1/3; -2/3; p; p; p^2; rho; 1 / (1 + b); exp(-b); {number}",
     "degree": "0; 1; 2; 3; 4; k; k; k; m; k + 1; 2 * k; 2 * k + 1",
     "exponent": "1; 2; 3; 1/2; 3/2; -1/2; -1; -2; k; b; a",
+    "end": "1; b; oo",
     "operator": "<=; <; >=; >",
     "line": "@; @; -@; @ + {real}; {real} * @; {real} * @ + {real}",
     "polynomial": "1; @; @^2; @^3; {line @}; {line @}^2; @^2 + {real}; {line @} * {line @}; @^{degree}",
@@ -66,11 +67,13 @@ _PARTS = {
 SUBJECTS = {
     "scalar averages": "E({of_scalar {scalar}}); E({of_scalar {scalar}}); Var({activation {line {scalar}}});"
     "P({polynomial {scalar}} {operator} {real}); E({activation u} * {activation v}); P(u > {line v});"
-    "Cov({kink u}, {polynomial v}); E({kink {line g} + {line h}}); E({kink g} * {kink g + {real} * h})",
+    "Cov({kink u}, {polynomial v}); E({kink {line g} + {line h}}); E({kink g} * {kink g + {real} * h});"
+    "{any E({activation g} * {polynomial g})}; E({any E({polynomial g + h}, g)}, h)",
     "vector averages": "E({of_vector {vector}}); E({of_vector {vector}}); E({of_vector {vector}});"
     "E({kink dot(x, {vector})} * {radial x}); E({activation dot(z, o)} * {spherical dot(z, o)}, z);"
-    "E({kink dot(x, w)} * x, x); P({projection {vector}} {operator} {real}); Var({radial {vector}});"
-    "E(sum({kink x[n]} * {polynomial x[1]}, n, 1, d)); grad(E({kink dot(x, w)} * dot(x, q), x), w)",
+    "dot(E({kink dot(x, w)} * x, x), q); P({projection {vector}} {operator} {real}); Var({radial {vector}});"
+    "E(sum({kink x[n]} * {polynomial x[1]}, n, 1, d));"
+    "dot(grad(E({kink dot(x, w)} * dot(x, q), x), w), {fixed}); norm(E({activation {projection x}} * x, x))",
     "sums": "sum({term n}, n, {small}, {degree}); sum({term n} * {term n}, n, 0, {degree});"
     "sum({term n}, n, k, m); sum({polynomial n}, n, -k, j); sum({decay n}, n, {degree}, oo);"
     "sum({term n} * {decay n}, n, 0, oo); prod({line n} / (n + {positive}), n, 1, {degree});"
@@ -93,13 +96,29 @@ SUBJECTS = {
     "diff({family rho}, rho, {small}); diff({smooth {line t}}, t, k); diff(f({smooth t}), t, {small});"
     "at(diff({smooth t} * abs(t)^{small}, t), t, {real}); diff(E({activation g + t}), t);"
     "diff(integral({smooth s * t}, s, 0, {line t}), t); diff(E({smooth u} * {polynomial v}), rho);"
-    "grad({smooth {projection w}} * {radial w}, w); diff(sum({decay n} * p^n, n, 0, oo), p)",
+    "dot(grad({smooth {projection w}} * {radial w}, w), q); diff(sum({decay n} * p^n, n, 0, oo), p)",
+    "exchanges": "limit(integral(c^{exponent} * {weight c * s} * {polynomial s}, s, 0, {end}), c, oo);"
+    "limit(integral(c^{exponent} * s^c * {smooth s}, s, 0, 1), c, oo);"
+    "limit(E({activation g / c}) * c, c, oo);"
+    "limit(E({bounded c * g + {real}}), c, oo); limit(sum({decay n} * {bounded n / c}, n, 1, oo), c, oo);"
+    "limit(sum({decay n} * p^n, n, 0, oo) * (1 - p), p, 1);"
+    "integral(sum({decay n} * s^n, n, 0, oo), s, 0, 1);"
+    "sum(integral(s^n * {any s}, s, 0, 1) * {ratio}^n, n, 0, {degree}); E(sum({decay n} * g^n, n, 0, oo));"
+    "sum(E({kink g} * hermite_prob(n, g)) * {ratio}^n / n!, n, 0, oo); diff(E({kink t * g}), t, {small});"
+    "diff(integral({kink s - t}, s, {real}, {real}), t); E(integral({kink s}, s, 0, {line g}));"
+    "integral(integral({kink s - l} * {polynomial l}, l, 0, {line s}), s, 0, 1);"
+    "integral(E({kink {line g} + s}) * {polynomial s}, s, 0, 1); diff({kink t} * {kink {line t}}, t)",
     "algebra": "{any {any {line t}}}; {any {line t}} * {any {line t}}; {kink {line t}} - {kink {line t}};"
     "{counting {degree}} / {counting {degree}}; {counting j} * {counting {degree}}; {family {number}};"
     "{family 0}; {family rho} * {polynomial rho}; {family cos(t)}; {family -t} - {family t};"
     "iterate({map}, {degree}, {real}); {any angle({fixed}, {fixed})}; {partial {number}} * {any {number}}",
 }
-_CLAIMS = {
+_OTHERS = {
+    "near 0": "{smooth {line t}}; {smooth t} * {any {line t}}; {any {smooth t}}; {smooth t} / {smooth t};"
+    "({positive} + t)^{exponent}; integral({smooth s}, s, 0, t); E({smooth t * g});"
+    "{partial t^{small} + 1/2}",
+    "far out": "{growth b}; {growth b} / {growth b}; {growth b} - {growth b}; {any {growth b}};"
+    "gamma(b / 2 + {real}) / gamma(b / 2 + {real}); integral({weight s}, s, b, oo)",
     "map": "relu; abs; square; triangle; sign; sqrt",
     "inequality": "{any {line t}} {operator} {any {line t}}; {any b} {operator} {growth b};"
     "{smooth rho} {operator} {polynomial rho}; {counting k} {operator} {counting k} * {counting k};"
@@ -110,7 +129,7 @@ _CLAIMS = {
     "{growth d} + {growth d} == O({growth d}) as d -> oo; {any b} == O({any b}) as b -> 0",
 }
 _KINDS = {
-    kind: [each.strip() for each in text.split(";")] for kind, text in (_PARTS | SUBJECTS | _CLAIMS).items()
+    kind: [each.strip() for each in text.split(";")] for kind, text in (_PARTS | SUBJECTS | _OTHERS).items()
 }
 _INNERMOST = re.compile(r"\{(\w+) ?([^{}]*)\}")
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -132,5 +151,5 @@ def _written(kind, argument, random):
 
 
 def formulas(kind):
-    """Of one of SUBJECTS, or an "inequality" or an "asymptotic". The choices are uniform, for variety."""
+    """Of a kind in SUBJECTS or _OTHERS. The choices are uniform, for variety."""
     return st.randoms(use_true_random=True).map(lambda random: _written(kind, "", random))

@@ -95,6 +95,8 @@ class Estimator(Evaluator):
     def compute(self, tree: t.Node, frame: Frame) -> Array:
         if self.is_constant(tree, frame):
             return self._constant(tree, frame.exact)
+        if isinstance(tree, t.Norm):
+            require_nonzero(self.value(tree.square, frame))
         return super().compute(tree, frame)
 
     def total(self, terms: Iterable[tuple[Callable[..., Array], Array]]) -> Array:
