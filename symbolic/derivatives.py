@@ -130,8 +130,9 @@ def _under_binder(binder: Expr, symbol: Symbol, context: Context) -> Expr:
     finite = not any(end.is_infinite for end in ends)
     fixed = finite and not any(depends(end, symbol) for end in ends)
     if isinstance(binder, Summation) and (fixed or is_inside_its_disc(binder, symbol, context)):
+        lower, upper = ends
         return evaluate_sum(
-            lambda n, inner: differentiate(body.xreplace({own: n}), symbol, inner), "n", *ends, context
+            lambda n, inner: differentiate(body.xreplace({own: n}), symbol, inner), "n", lower, upper, context
         )
     if isinstance(binder, NormalMean) and is_smooth_and_tame(body, _bound_in(binder, own), context):
         return normal_average(_on_range(body, symbol, own, ends, context), own, context)
@@ -143,7 +144,8 @@ def _under_binder(binder: Expr, symbol: Symbol, context: Context) -> Expr:
             sign * _continuous_at(body, own, end, context) * differentiate(end, symbol, context)
             for sign, end in moving
         )
-        return sp.Add(*edges, integrate(_on_range(body, symbol, own, ends, context), own, *ends, context))
+        slope = _on_range(body, symbol, own, ends, context)
+        return sp.Add(*edges, integrate(slope, own, ends[0], ends[1], context))
     raise Stuck("no rule differentiates this", binder)
 
 
@@ -196,7 +198,7 @@ def _continuous_at(body: Expr, own: Symbol, end: Expr, context: Context) -> Expr
 
 def near_point(compute: Callable[[Context], Expr], symbol: Symbol, point: Expr, context: Context) -> Expr:
     """Runs `compute` so near the point that what is non-zero there keeps its sign."""
-    near = _moving(symbol, point, context)
+    near = context.declaring(symbol, "bound")
     for _ in range(MAX_ASSUMPTIONS):
         try:
             with near.attempt():
@@ -204,19 +206,12 @@ def near_point(compute: Callable[[Context], Expr], symbol: Symbol, point: Expr, 
         except Split as split:
             if not split.concerns(symbol):
                 raise
-            jumps = outer_atoms(split.expr, Step, Delta, Floor, Inert)
+            powers = (part for part in outer_atoms(split.expr, sp.Pow) if not knows(part.base, NONZERO, near))
+            jumps = [*outer_atoms(split.expr, Step, Delta, Floor, Inert), *(part.exp for part in powers)]
             if not isinstance(split, SignSplit) or any(depends(jump, symbol) for jump in jumps):
                 raise NotSmooth("a condition may change at the point", split.expr) from None
             near = near.assuming(_kept_sign(split.expr, split.expr.xreplace({symbol: point}), near, context))
     raise Stuck("too many conditions near the point")
-
-
-def _moving(symbol: Symbol, point: Expr, context: Context) -> Context:
-    """The symbol is tied to those of the point, so their null sets can no longer be neglected."""
-    for each in point.free_symbols:
-        if context.roles.get(each) == "integrated":
-            context = context.declaring(each, "bound")
-    return context.declaring(symbol, "bound")
 
 
 def _kept_sign(expr: Expr, value: Expr, near: Context, context: Context) -> Condition:
@@ -263,6 +258,6 @@ def _by_definition(body: Body, symbol: Symbol, point: Expr, context: Context) ->
             raise Stuck("the function has no value on one side of the point", point) from None
 
     try:
-        return evaluate_limit(quotient, symbol, point, _moving(symbol, point, context))
+        return evaluate_limit(quotient, symbol, point, context.declaring(symbol, "bound"))
     except Divergent:
         raise Undefined("there is no derivative at this point", point) from None

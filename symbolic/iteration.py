@@ -8,7 +8,8 @@ from symbolic.algebra.integers import is_integer
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Body, Context
 from symbolic.core.heads import Expr, Iteration, depends
-from symbolic.core.stops import NONNEGATIVE, ZERO, Split, Stuck, Undefined
+from symbolic.core.stops import NONNEGATIVE, ZERO, Condition, Split, Stuck, Undefined
+from symbolic.signs.inequalities import prove_sign
 from symbolic.signs.queries import decide, knows
 
 MAX_WRITTEN_OUT = 64
@@ -69,18 +70,20 @@ def _on_invariant_range(body: Body, u: Expr, start: Expr, context: Context) -> E
     """The map on a range that holds the start, on which it has values, and which it maps into itself."""
     for lower, upper in ((-sp.oo, sp.oo), (sp.S.Zero, sp.oo), (sp.S.NegativeOne, sp.S.One)):
         inner = context.declaring(u, "bound", lower, upper)
-
-        def inside(value: Expr, where: Context, ends: tuple[Expr, Expr] = (lower, upper)) -> bool:
-            gaps = (side * (value - end) for side, end in zip((1, -1), ends, strict=True) if end.is_finite)
-            return all(knows(gap, NONNEGATIVE, where) for gap in gaps)
-
         try:
             with context.attempt():
-                if inside(start, context) and inside(image := normal(body(u, inner), inner), inner):
-                    return image
+                _require_between(lower, start, upper, context)
+                return _require_between(lower, normal(body(u, inner), inner), upper, inner)
         except Split as split:
             if not split.concerns(u):
                 raise
-        except Undefined:
+        except Stuck:
             continue
     raise Stuck("no range is known that the iterated map keeps")
+
+
+def _require_between(lower: Expr, value: Expr, upper: Expr, context: Context) -> Expr:
+    for side, end in ((1, lower), (-1, upper)):
+        if end.is_finite:
+            prove_sign(Condition(side * (value - end), NONNEGATIVE), context)
+    return value

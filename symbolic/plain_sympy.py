@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from symbolic.core.heads import Expr
+from symbolic.core.heads import Expr, normal_density
 from symbolic.language import tree as t
 from symbolic.language.errors import InputError
 
@@ -108,12 +108,10 @@ def _binder(tree: t.Node) -> Expr:
             mean = to_sympy(body)
             for each in variables:
                 g = to_sympy(each)
-                density = sp.exp(-(g**2) / 2) / sp.sqrt(2 * sp.pi)
-                mean = (
-                    sp.Integral(mean * density, (g, -sp.oo, sp.oo))
-                    if isinstance(each.domain, t.Normal)
-                    else sp.Integral(mean, (g, 0, 1))
-                )
+                if isinstance(each.domain, t.Normal):
+                    mean = sp.Integral(mean * normal_density(g), (g, -sp.oo, sp.oo))
+                else:
+                    mean = sp.Integral(mean, (g, 0, 1))
             return mean
     raise InputError(
         "SymPy has no counterpart of an average over vectors, an iterate or an asymptotic statement",

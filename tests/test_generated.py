@@ -137,7 +137,7 @@ def check_statement(text):
 
 
 def points_of(proposition):
-    """A generic point, the simplest ones, and a spread of others. A lane's own search ends at the first hole."""
+    """A generic point, the simplest ones and others, since a lane's own search ends at the first hole."""
     space = Space(proposition, **ORDINARY)
     edges = list(islice(space.edges(), 60))
     points = chain([space.completed({})], edges[:2], edges[2 :: max(1, len(edges) // (POINTS - 3))])

@@ -50,7 +50,8 @@ def absolute(u: Expr, context: Context) -> Expr:
     if knows(u, NONPOSITIVE, context):
         return -u
     size, rest = _without_signed_factors(u, NONNEGATIVE, NONPOSITIVE, context)
-    return size * sp.Mul(*(sp.Abs(factor, evaluate=False) ** power for factor, power in factor_list(rest)[1]))
+    constant, factors = factor_list(rest)
+    return size * sp.Mul(abs(constant), *(sp.Abs(each, evaluate=False) ** power for each, power in factors))
 
 
 def delta(gap: Expr, context: Context) -> Expr:

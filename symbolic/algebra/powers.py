@@ -23,7 +23,7 @@ def signed_factors(base: Expr, context: Context) -> tuple[Expr, Factors]:
 
     A factor of known sign is made non-negative, and a power of a non-negative number is taken apart.
     """
-    constant, factors = factor_list(base)
+    constant, factors = _factor_list_in_roots(base)
     sign, found = sp.sign(constant), []
     if constant != 0:
         primes = sp.factorrat(abs(constant), limit=10_000)
@@ -39,6 +39,20 @@ def signed_factors(base: Expr, context: Context) -> tuple[Expr, Factors]:
             factor, sign = -factor, sign * (-1) ** (power % 2)
         found.append((factor, sp.Integer(power)))
     return sign, found
+
+
+def _factor_list_in_roots(base: Expr) -> tuple[Expr, tuple[tuple[Expr, int], ...]]:
+    """As a polynomial in sqrt(a) where that shows a square, as in 1 + 2 sqrt(a) + a."""
+    roots = {
+        part for part in generators(base) if part.is_Pow and part.exp == sp.S.Half and part.base.is_Symbol
+    }
+    if roots:
+        marks = {root: sp.Dummy(positive=True) for root in sorted(roots, key=sp.default_sort_key)}
+        constant, factors = factor_list(base.xreplace({root.base: mark**2 for root, mark in marks.items()}))
+        if any(factor.is_Add and power % 2 == 0 for factor, power in factors):
+            back = {mark: root for root, mark in marks.items()}
+            return constant, tuple((factor.xreplace(back), power) for factor, power in factors)
+    return factor_list(base)
 
 
 def _distributed(base: Expr, exponent: Expr, context: Context) -> Factors:

@@ -20,7 +20,8 @@ MAX_SIZE = 400
 def size(expr: Expr) -> float:
     """About the number of signs that it takes to write."""
     if expr.is_Rational:
-        return 1 + (expr.q != 1) + (abs(expr.p) * expr.q).bit_length() / 50 + (expr.p < 0) / 4
+        top, bottom = int(expr.p), int(expr.q)
+        return 1 + (bottom != 1) + (abs(top) * bottom).bit_length() / 50 + (top < 0) / 4
     if expr.is_Mul and expr.args[0] == -1:
         return 0.25 + size(-expr)
     if expr.is_Pow and expr.exp in (-1, sp.S.Half, -sp.S.Half):
@@ -134,7 +135,7 @@ def _gathered(total: Expr) -> Expr:
 
 def _rewritings(expr: Expr, context: Context) -> Iterator[dict[Expr, Expr]]:
     for atom in sorted(set(generators(expr)), key=sp.default_sort_key):
-        u = atom.args[0] if atom.args else None
+        u = atom.args[0] if atom.args else atom
         if isinstance(atom, sp.asin):
             yield {atom: sp.pi / 2 - sp.acos(u)}
         elif isinstance(atom, sp.erf) and _terms(expr.xreplace({atom: 1 - sp.erfc(u)})) < _terms(expr):

@@ -9,16 +9,16 @@ from symbolic.algebra.definedness import is_nonzero
 from symbolic.algebra.fractions import monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.averages.covariance import Covariance
-from symbolic.averages.gaussian import attempted, gaussian_mean
+from symbolic.averages.densities import normal_integral, unit_integral
+from symbolic.averages.gaussian import gaussian_mean
 from symbolic.averages.growth import is_tame
 from symbolic.averages.laws import Law, Laws, declared
 from symbolic.averages.radial import gaussian_vector_mean, with_normals
 from symbolic.averages.sphere import sphere_mean
-from symbolic.core.attempts import no_cases_on
+from symbolic.core.attempts import by_first_rule, no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Averaged, Expr, Inert, NormalMean, Summation, Symbol, depends
 from symbolic.core.stops import NONNEGATIVE, Divergent, Stuck, Undefined
-from symbolic.integrals.integral import integrate
 from symbolic.signs.queries import knows
 from symbolic.sums.summation import evaluate_sum
 
@@ -83,15 +83,12 @@ def _diverges(monomial: Expr, laws: Laws, context: Context) -> bool:
 
 
 def _as_a_whole(expr: Expr, laws: Laws, context: Context) -> Expr:
+    """Terms that diverge one by one may have an integrable sum, as a function of one scalar."""
     used = {symbol: law for symbol, law in laws.items() if depends(expr, symbol)}
     (symbol, law), *others = used.items()
     if others or law.dimension is not None:
         raise Stuck("the terms of the average diverge one by one", expr)
-    if law.kind == "uniform":
-        return integrate(expr, symbol, sp.S.Zero, sp.S.One, context, absolutely=True)
-    return integrate(
-        expr * sp.exp(-(symbol**2) / 2), symbol, -sp.oo, sp.oo, context, absolutely=True
-    ) / sp.sqrt(2 * sp.pi)
+    return (unit_integral if law.kind == "uniform" else normal_integral)(expr, symbol, context)
 
 
 def _monomial_mean(monomial: Expr, laws: Laws, context: Context) -> Expr:
@@ -99,25 +96,15 @@ def _monomial_mean(monomial: Expr, laws: Laws, context: Context) -> Expr:
     laws = {symbol: law for symbol, law in laws.items() if depends(monomial, symbol)}
     if not laws:
         return monomial
-    inner = [
-        base for base, n in monomial.as_powers_dict().items() if isinstance(base, NormalMean) and n in (1, 2)
-    ]
-    if (
-        inner
-        and all(law.kind == "normal" for law in laws.values())
-        and is_tame(monomial, laws, declared(laws, context))
-    ):
+    powers = monomial.as_powers_dict()
+    inner = [base for base, n in powers.items() if isinstance(base, NormalMean) and n in (1, 2)]
+    all_normal = all(law.kind == "normal" for law in laws.values())
+    if inner and all_normal and is_tame(monomial, laws, declared(laws, context)):
         body, own = inner[0].opened("g")
         return average(body * (monomial / inner[0]), {**laws, own: Law("normal")}, context)
-    key = ("mean", monomial, *laws)
-    if key not in context.memo:
-        sums = [
-            base for base, power in monomial.as_powers_dict().items() if _is_finite_sum(base, power, laws)
-        ]
-        context.memo[key] = (
-            _over_sum(monomial, sums[0], laws, context) if sums else _in_some_order(monomial, laws, context)
-        )
-    return context.memo[key]
+    sums = [base for base, power in powers.items() if _is_finite_sum(base, power, laws)]
+    rule = partial(_over_sum, monomial, sums[0]) if sums else partial(_in_some_order, monomial)
+    return context.remembered(("mean", monomial, *laws), lambda: rule(laws, context))
 
 
 def _is_finite_sum(base: Expr, power: Expr, laws: Laws) -> bool:
@@ -128,7 +115,7 @@ def _is_finite_sum(base: Expr, power: Expr, laws: Laws) -> bool:
 
 def _over_sum(monomial: Expr, total: Expr, laws: Laws, context: Context) -> Expr:
     """The average of a finite sum is the sum of the averages, if these exist."""
-    term, index, *ends = total.opened()
+    term, index, lower, upper = total.opened()
 
     def term_mean(value: Expr, inner: Context) -> Expr:
         try:
@@ -136,35 +123,26 @@ def _over_sum(monomial: Expr, total: Expr, laws: Laws, context: Context) -> Expr
         except Undefined:
             raise Stuck("a term of the sum has no average", term) from None
 
-    return evaluate_sum(term_mean, "l", *ends, context)
+    return evaluate_sum(term_mean, "l", lower, upper, context)
 
 
 def _in_some_order(monomial: Expr, laws: Laws, context: Context) -> Expr:
+    """A Gaussian vector together with the normal scalars; or else a vector first, if there is one."""
     normals = [symbol for symbol, law in laws.items() if law.kind == "normal"]
-    vectors = [symbol for symbol, law in laws.items() if law.dimension is not None]
-    if (
-        normals
-        and len(vectors) == 1
-        and laws[vectors[0]].kind == "gaussian"
-        and len(laws) == len(normals) + 1
-    ):
-        jointly = partial(with_normals, monomial, vectors[0], normals, context)
-        if (value := attempted(jointly, context)) is not None:
-            return value
-    firsts = [[vector] for vector in vectors]
-    firsts = firsts or [normals] * bool(normals) + [[each] for each in laws if each not in normals]
-    for place, first in enumerate(firsts, start=1):
+    others = [symbol for symbol in laws if symbol not in normals]
+    rules: list[Callable[[], Expr]] = []
+    if normals and [laws[each].kind for each in others] == ["gaussian"]:
+        rules.append(partial(with_normals, monomial, others[0], normals, context))
+    vectors = [[each] for each in others if laws[each].dimension is not None]
+    for first in vectors or filter(None, [normals, *([each] for each in others)]):
+        own = {symbol: laws[symbol] for symbol in first}
         rest = {symbol: law for symbol, law in laws.items() if symbol not in first}
-        try:
-            with context.attempt():
-                return _stepwise(monomial, {symbol: laws[symbol] for symbol in first}, rest, context)
-        except Stuck as stuck:
-            if isinstance(stuck, Undefined) or place == len(firsts):
-                raise
-    raise AssertionError("some variable comes first")
+        rules.append(partial(_stepwise, monomial, own, rest, context))
+    return by_first_rule(rules, (), context)
 
 
 def _stepwise(monomial: Expr, first: Laws, rest: Laws, context: Context) -> Expr:
+    """Fubini's or Tonelli's theorem: the mean over `first`, and then that over the rest."""
     outside, inside = monomial.as_independent(*first, as_Add=False)
     among = declared(rest, context)
     with no_cases_on(*rest):
@@ -182,7 +160,7 @@ def _one_mean(monomial: Expr, laws: Laws, context: Context) -> Expr:
     if law.kind == "normal":
         return gaussian_mean(monomial, Covariance.standard(laws), context)
     if law.kind == "uniform":
-        return integrate(monomial, symbol, sp.S.Zero, sp.S.One, context, absolutely=True)
+        return unit_integral(monomial, symbol, context)
     if law.kind == "sphere":
         return sphere_mean(monomial, symbol, law.dimension, context)
     return gaussian_vector_mean(monomial, symbol, law.dimension, context)

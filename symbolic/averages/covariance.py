@@ -85,12 +85,9 @@ class Covariance:
 
     def split(self, monomial: Expr) -> tuple[Expr, Expr]:
         """The polynomial factors, and the others."""
-        polynomial = sp.Mul(
-            *(factor for factor in sp.Mul.make_args(monomial) if self.degrees(factor) is not None)
-        )
-        return polynomial, sp.Mul(
-            *(factor for factor in sp.Mul.make_args(monomial) if self.degrees(factor) is None)
-        )
+        factors = sp.Mul.make_args(monomial)
+        others, powers = sp.sift(factors, lambda factor: self.degrees(factor) is None, binary=True)
+        return sp.Mul(*powers), sp.Mul(*others)
 
     def moment(self, degrees: tuple[int, ...]) -> Expr:
         """Isserlis: the first factor is paired with each of the others in turn. The law is Gaussian."""

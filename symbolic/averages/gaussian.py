@@ -4,7 +4,8 @@ Every rule takes a product that is absolutely integrable, or else never negative
 """
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import partial, reduce
+from itertools import product
 
 import sympy as sp
 
@@ -14,9 +15,10 @@ from symbolic.algebra.normal_form import normal
 from symbolic.averages import quadrants, stein, tilting
 from symbolic.averages.chi import even_moment, radial_mean
 from symbolic.averages.covariance import Covariance, in_forms, of_squared_length
+from symbolic.averages.densities import normal_integral
 from symbolic.averages.growth import is_tame
 from symbolic.averages.laws import Law, declared
-from symbolic.core.attempts import no_cases_on
+from symbolic.core.attempts import by_first_rule, no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import (
     Arbitrary,
@@ -30,8 +32,7 @@ from symbolic.core.heads import (
     depends,
     outer_atoms,
 )
-from symbolic.core.stops import Divergent, Stuck, Undefined
-from symbolic.integrals.integral import integrate
+from symbolic.core.stops import Divergent, Stuck
 
 
 def gaussian_mean(monomial: Expr, covariance: Covariance, context: Context) -> Expr:
@@ -46,29 +47,8 @@ def gaussian_mean(monomial: Expr, covariance: Covariance, context: Context) -> E
             [partial(gaussian_mean, block, covariance, context) for block in blocks], context
         )
     with no_cases_on(*covariance.symbols):
-        if _is_tame(monomial, covariance, context):
-            for rule in (
-                tilting.by_change_of_measure,
-                tilting.by_characteristic_function,
-                _by_latent_variables,
-                _by_inner_kink,
-            ):
-                if (
-                    value := attempted(partial(rule, monomial, covariance, context, termwise), context)
-                ) is not None:
-                    return value
-        return _by_forms(monomial, covariance, context)
-
-
-def attempted(rule: Callable[[], Expr], context: Context) -> Expr:
-    """None where the rule does not apply."""
-    try:
-        with context.attempt():
-            return rule()
-    except Undefined:
-        raise
-    except Stuck:
-        return None
+        rules = _TAME_RULES if _is_tame(monomial, covariance, context) else ()
+        return by_first_rule((*rules, _by_forms), (monomial, covariance, context, termwise), context)
 
 
 def termwise(expr: Expr, covariance: Covariance, context: Context) -> Expr:
@@ -84,14 +64,11 @@ def termwise(expr: Expr, covariance: Covariance, context: Context) -> Expr:
 
 def _inside(covariance: Covariance, context: Context) -> Context:
     """The symbols may be tied, or be 0. So they are not declared as integrated, which would say otherwise."""
-    key = ("among", *covariance.symbols)
-    if key not in context.memo:
-        inner = context
-        for symbol in covariance.symbols:
-            inner = inner.declaring(symbol, "bound")
-        context.memo[key] = inner
-    kept: Context = context.memo[key]
-    return kept
+    symbols = covariance.symbols
+    return context.remembered(
+        ("among", *symbols),
+        lambda: reduce(lambda inner, each: inner.declaring(each, "bound"), symbols, context),
+    )
 
 
 def _is_tame(monomial: Expr, covariance: Covariance, context: Context) -> bool:
@@ -99,16 +76,15 @@ def _is_tame(monomial: Expr, covariance: Covariance, context: Context) -> bool:
 
 
 def _independent_blocks(monomial: Expr, covariance: Covariance) -> list[Expr]:
+    """Jointly Gaussian variables without covariance are independent."""
+
+    def are_tied(first: Expr, second: Expr) -> bool:
+        pairs = product(covariance.among(first).symbols, covariance.among(second).symbols)
+        return any(a == b or covariance.entries[a, b] != 0 for a, b in pairs)
+
     blocks: list[Expr] = []
     for factor in sp.Mul.make_args(monomial):
-        own = covariance.among(factor).symbols
-        tied = [
-            block
-            for block in blocks
-            if any(
-                a == b or covariance.entries[a, b] != 0 for a in own for b in covariance.among(block).symbols
-            )
-        ]
+        tied = [block for block in blocks if are_tied(factor, block)]
         blocks = [*(block for block in blocks if block not in tied), sp.Mul(factor, *tied)]
     return blocks
 
@@ -169,7 +145,7 @@ def _by_inner_kink(
     raise Stuck("no kink lies inside another")
 
 
-def _by_forms(monomial: Expr, covariance: Covariance, context: Context) -> Expr:
+def _by_forms(monomial: Expr, covariance: Covariance, context: Context, _mean: tilting.GaussianMean) -> Expr:
     """Names the linear forms on which the factors that are no polynomial depend, and counts them."""
     polynomial, rest = covariance.split(monomial)
     rest, forms = in_forms(rest, covariance)
@@ -178,22 +154,24 @@ def _by_forms(monomial: Expr, covariance: Covariance, context: Context) -> Expr:
     for name in forms:
         if not is_nonzero(covariance.entries[name, name], context):
             return _without(name, polynomial * rest, covariance, context)
-    if len(forms) > 1:
-        for rule in (quadrants.by_quadrants, quadrants.by_orthant, _by_hermite_projection, _by_length):
-            if (
-                value := attempted(partial(rule, polynomial, rest, list(forms), covariance, context), context)
-            ) is not None:
-                return value
+    rules = _RULES_FOR_SEVERAL_FORMS if len(forms) > 1 else ()
+    return by_first_rule(
+        (*rules, _by_first_form), (polynomial, rest, list(forms), covariance, context), context
+    )
+
+
+def _by_first_form(
+    polynomial: Expr, rest: Expr, forms: list[Symbol], covariance: Covariance, context: Context
+) -> Expr:
+    """By conditioning. Where that closes no integral, means cancel in Stein's normal form."""
+    monomial = polynomial * rest
+    by_parts = partial(stein.by_parts, monomial, covariance, _inside(covariance, context), context, termwise)
+    conditioned = partial(_by_conditioning, polynomial, rest, forms[0], covariance, context)
     if rest.has(Arbitrary, sp.tanh, NormalMean) or _is_logistic(rest, forms):
-        return _smooth_or(
-            partial(_by_conditioning, polynomial, rest, next(iter(forms)), covariance, context),
-            polynomial * rest,
-            covariance,
-            context,
-        )
-    value = _by_conditioning(polynomial, rest, next(iter(forms)), covariance, context)
+        return by_first_rule((by_parts, conditioned), (), context)
+    value = conditioned()
     if value.atoms(Integration) - monomial.atoms(Integration):
-        return _smooth_or(lambda: value, polynomial * rest, covariance, context)
+        return by_first_rule((by_parts, lambda: value), (), context)
     return value
 
 
@@ -201,14 +179,6 @@ def _is_logistic(rest: Expr, forms: Iterable[Symbol]) -> bool:
     """Whether an exponential stands under a logarithm or in a divisor, where no integral closes."""
     outer = (atom for atom in rest.atoms(sp.log, sp.Pow) if not atom.is_Pow or atom.exp.is_negative)
     return any(depends(inner, *forms) for atom in outer for inner in atom.args[0].atoms(sp.exp))
-
-
-def _smooth_or(other: Callable[[], Expr], monomial: Expr, covariance: Covariance, context: Context) -> Expr:
-    value = attempted(
-        partial(stein.by_parts, monomial, covariance, _inside(covariance, context), context, termwise),
-        context,
-    )
-    return other() if value is None else value
 
 
 def _without(name: Symbol, expr: Expr, covariance: Covariance, context: Context) -> Expr:
@@ -279,8 +249,10 @@ def _by_conditioning(
     return normal_integral(conditional, t, context)
 
 
-def normal_integral(expr: Expr, symbol: Symbol, context: Context) -> Expr:
-    if not depends(expr, symbol):
-        return expr
-    weighted = expr * sp.exp(-(symbol**2) / 2) / sp.sqrt(2 * sp.pi)
-    return integrate(weighted, symbol, -sp.oo, sp.oo, context, absolutely=True)
+_TAME_RULES = (
+    tilting.by_change_of_measure,
+    tilting.by_characteristic_function,
+    _by_latent_variables,
+    _by_inner_kink,
+)
+_RULES_FOR_SEVERAL_FORMS = (quadrants.by_quadrants, quadrants.by_orthant, _by_hermite_projection, _by_length)

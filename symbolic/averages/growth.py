@@ -9,7 +9,7 @@ from symbolic.algebra.fractions import expanded
 from symbolic.averages.laws import Laws
 from symbolic.core import heads as h
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, Symbol, depends
+from symbolic.core.heads import Expr, Symbol, depends, is_whole_power
 from symbolic.core.stops import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symbolic.signs.queries import knows
 
@@ -117,7 +117,7 @@ class Growth:
             body, own = expr.opened()
             return is_smooth_and_tame(body, [*self.symbols, own], self.context.declaring(own, "integrated"))
         if expr.is_Pow or isinstance(expr, sp.log):
-            whole = expr.is_Pow and expr.exp.is_Integer and expr.exp > 0
+            whole = is_whole_power(expr)
             regular = whole or self._stays_off_zero(expr.args[0])
         else:
             regular = isinstance(expr, _SMOOTH)

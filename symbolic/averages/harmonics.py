@@ -1,13 +1,12 @@
 """The Funk–Hecke formula, for the spherical harmonics that the language can write in every degree."""
 
-from collections.abc import Callable
-
 import sympy as sp
 
 from symbolic.algebra.definedness import has_sign
 from symbolic.algebra.fractions import expanded
 from symbolic.algebra.gammas import harmonic_dimension
 from symbolic.algebra.normal_form import normal
+from symbolic.averages.densities import coordinate_integral
 from symbolic.core.context import Context
 from symbolic.core.heads import (
     Arbitrary,
@@ -24,18 +23,10 @@ from symbolic.core.stops import NONNEGATIVE, Stuck
 from symbolic.signs.queries import knows
 from symbolic.sums.summation import evaluate_sum
 
-# The mean of a function of one coordinate.
-OverLine = Callable[[Expr, Symbol, Context], Expr]
 FUNK_HECKE = "the Funk–Hecke formula"
 
 
-def by_funk_hecke(
-    monomial: Expr,
-    vector: Symbol,
-    dimension: Expr,
-    context: Context,
-    over_line: OverLine,
-) -> Expr:
+def by_funk_hecke(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
     """E f(a·y) Y(y) = Y(a) E f(t) zonal(k, d, t) for a harmonic Y of degree k, with t one coordinate of y."""
     for harmonic in sp.Mul.make_args(monomial):
         degree, rest = _degree(harmonic, vector, dimension, context), monomial / harmonic
@@ -52,7 +43,7 @@ def by_funk_hecke(
         )
         if depends(profile, vector):
             continue
-        eigenvalue = over_line(profile, t, context)
+        eigenvalue = coordinate_integral(profile, t, dimension, context)
         context.record("a spherical harmonic is an eigenfunction of a zonal kernel", theorem=FUNK_HECKE)
         return eigenvalue * harmonic.xreplace({vector: cosine.args[cosine.args[0] == vector]})
     raise Stuck("no factor is a spherical harmonic")
@@ -72,9 +63,7 @@ def _degree(factor: Expr, vector: Symbol, dimension: Expr, context: Context) -> 
     return None
 
 
-def by_addition_theorem(
-    monomial: Expr, vector: Symbol, dimension: Expr, context: Context, over_line: OverLine
-) -> Expr:
+def by_addition_theorem(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
     """E p(a·y) f(b·y) = Σ B(d, n) λ_n(p) λ_n(f) zonal(n, d, a·b) for a power p, or for smooth p and f.
 
     Here λ_n(f) = E f(t) zonal(n, d, t). It is Funk–Hecke on each term of p's expansion, which ends at the
@@ -100,7 +89,10 @@ def by_addition_theorem(
     between = Cosine(*(cosine.args[cosine.args[0] == vector] for cosine in cosines))
 
     def term(n: Expr, inner: Context) -> Expr:
-        means = {each: over_line(each * Zonal(n, dimension, t), t, inner) for each in dict.fromkeys(profiles)}
+        zonal = Zonal(n, dimension, t)
+        means = {
+            each: coordinate_integral(each * zonal, t, dimension, inner) for each in dict.fromkeys(profiles)
+        }
         first, second = (means[profile] for profile in profiles)
         return harmonic_dimension(dimension, n, inner) * first * second * Zonal(n, dimension, between)
 

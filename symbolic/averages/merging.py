@@ -8,7 +8,7 @@ from symbolic.averages.average import normal_average
 from symbolic.averages.growth import is_smooth_and_tame
 from symbolic.averages.laws import Law, declared
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, Integration, NormalMean
+from symbolic.core.heads import Expr, Integration, NormalMean, normal_density
 from symbolic.core.stops import Split, Stuck
 from symbolic.integrals.integral import integrate
 
@@ -32,7 +32,8 @@ def merged_means(residual: Expr, context: Context) -> Expr:
 
 def _averaged_anew(residual: Expr, means: list[Expr], context: Context) -> Expr:
     """A mean that was built under other facts, such as near a point, may have a simpler form here."""
-    return residual.xreplace({mean: normal_average(*mean.opened("g"), context) for mean in means})
+    opened = {mean: mean.opened("g") for mean in means}
+    return residual.xreplace({mean: normal_average(body, g, context) for mean, (body, g) in opened.items()})
 
 
 def _as_one_mean(residual: Expr, means: list[Expr], context: Context) -> Expr:
@@ -46,18 +47,20 @@ def _as_one_mean(residual: Expr, means: list[Expr], context: Context) -> Expr:
 
 
 def _integrals_as_means(residual: Expr, _means: list[Expr], context: Context) -> Expr:
+    """An integral over the line is the mean of its integrand over the density, if that is smooth and tame."""
     values = {}
     for part in generators(residual):
         if isinstance(part, Integration) and part.args[2:] == (-sp.oo, sp.oo):
             body, g, *_ = part.opened("g")
             inside = declared({g: Law("normal")}, context)
-            body = normal(body * sp.exp(g**2 / 2) * sp.sqrt(2 * sp.pi), inside)
+            body = normal(body / normal_density(g), inside)
             if is_smooth_and_tame(body, [g], inside):
                 values[part] = normal_average(body, g, context)
     return residual.xreplace(values)
 
 
 def _means_as_integrals(residual: Expr, means: list[Expr], context: Context) -> Expr:
+    """A mean is the integral against the density, whose rules know other symmetries."""
     if not residual.has(Integration):
         return residual
 

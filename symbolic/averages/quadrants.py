@@ -41,11 +41,8 @@ def by_quadrants(
         for monomial, factor in monomials(oriented, _U, _V).items():
             for (p, q), scale in piece.items():
                 powers = monomial.as_powers_dict()
-                total += (
-                    factor
-                    * scale
-                    * _quadrant(p + powers[_U], q + powers[_V], first * second, correlation, context)
-                )
+                moment = _quadrant(p + powers[_U], q + powers[_V], first * second, correlation, context)
+                total += factor * scale * moment
     actual = {**unknowns, _COSINE: correlation, _REST: sp.pi / 2 + sp.asin(correlation)}
     powers = enumerate(coefficients(total, _SINE) or [])
     generic = factored(
@@ -65,13 +62,8 @@ def _piece(
     # Parallel forms are tied, so what holds at almost every (u, v) is not enough.
     inside = context.declaring(_U, "bound", sp.S.Zero, strict=True)
     inside = inside.declaring(_V, "bound", sp.S.Zero, strict=True)
-    moved = rest.xreplace(
-        {
-            form: sign * size * unit
-            for form, sign, size, unit in zip(forms, signs, sizes, (_U, _V), strict=True)
-        }
-    )
-    found = {}
+    moved = rest.xreplace({forms[n]: signs[n] * sizes[n] * unit for n, unit in enumerate((_U, _V))})
+    found: dict[tuple[Expr, Expr], Expr] = {}
     for monomial, factor in monomials(normal(moved, inside), _U, _V).items():
         powers = sp.powsimp(monomial, combine="exp").as_powers_dict()
         p, q = (sp.S(powers.pop(unit, 0)) for unit in (_U, _V))

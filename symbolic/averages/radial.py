@@ -3,6 +3,7 @@
 Every rule takes a product that is absolutely integrable, or else never negative.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import sympy as sp
@@ -12,11 +13,11 @@ from symbolic.algebra.fractions import coefficients, expanded, monomials
 from symbolic.algebra.normal_form import normal
 from symbolic.averages.chi import radial_mean
 from symbolic.averages.covariance import Covariance
-from symbolic.averages.gaussian import attempted, gaussian_mean, product_of_means, termwise
+from symbolic.averages.gaussian import gaussian_mean, product_of_means, termwise
 from symbolic.averages.growth import is_tame
 from symbolic.averages.laws import Law, declared
 from symbolic.averages.sphere import homogeneity, in_coordinates, sphere_mean
-from symbolic.core.attempts import no_cases_on
+from symbolic.core.attempts import by_first_rule, no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr, Inert, Length, Multiplication, Symbol, Unit, depends
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, Stuck
@@ -28,58 +29,46 @@ MAX_SQUARES = 4
 
 
 def gaussian_vector_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
-    length = sp.Dummy("r", positive=True)
+    length, laws = sp.Dummy("r", positive=True), {vector: Law("gaussian", dimension)}
     expr = monomial.xreplace({Length(vector): length})
-    laws = {vector: Law("gaussian", dimension)}
     tame = is_tame(monomial, laws, declared(laws, context))
-    if (
-        tame
-        and (value := attempted(partial(_of_independent_coordinates, expr, length, vector, context), context))
-        is not None
-    ):
-        return value
+    rules: list[Callable[..., Expr]] = [_of_independent_coordinates] if tame else []
+    if depends(expr.as_independent(length, as_Add=False)[1], vector):
+        rules += [_by_scaling, _by_shells] if tame else [_by_shells]
+    else:
+        rules += [_of_linear_forms, _by_independence]
+    return by_first_rule(rules, (expr, length, vector, dimension, context), context)
+
+
+def _by_independence(expr: Expr, length: Symbol, vector: Symbol, dimension: Expr, context: Context) -> Expr:
+    """A function of the length times one of the direction has the product of their means."""
     angular, radial = expr.as_independent(length, as_Add=False)
-    separate = not depends(radial, vector)
-    if (
-        separate
-        and (value := attempted(partial(_of_linear_forms, angular, radial, length, vector, context), context))
-        is not None
-    ):
-        return value
-    if separate:
-        means = [
-            partial(radial_mean, radial, length, dimension, context),
-            partial(sphere_mean, angular, vector, dimension, context),
-        ]
-        value = product_of_means(list(means), context)
-        if angular != 1 and radial != 1:
-            context.record("the length and the direction of a Gaussian vector are independent")
-        return value
-    if (
-        tame
-        and (value := attempted(partial(_by_scaling, expr, length, vector, dimension, context), context))
-        is not None
-    ):
-        return value
+    of_length = partial(radial_mean, radial, length, dimension, context)
+    of_direction = partial(sphere_mean, angular, vector, dimension, context)
+    value = product_of_means([of_length, of_direction], context)
+    if angular != 1 and radial != 1:
+        context.record("the length and the direction of a Gaussian vector are independent")
+    return value
+
+
+def _by_shells(expr: Expr, length: Symbol, vector: Symbol, dimension: Expr, context: Context) -> Expr:
+    """Fubini's or Tonelli's theorem: over the direction at each length, and then over the length."""
     outside, inside = expr.as_independent(vector, as_Add=False)
     with no_cases_on(length):
         shell = sphere_mean(inside, vector, dimension, context.declaring(length, "integrated", sp.S.Zero))
     return radial_mean(outside * shell, length, dimension, context)
 
 
-def _of_linear_forms(angular: Expr, radial: Expr, length: Symbol, vector: Symbol, context: Context) -> Expr:
+def _of_linear_forms(expr: Expr, length: Symbol, vector: Symbol, _dimension: Expr, context: Context) -> Expr:
     """|y|^h f(cosines), with f homogeneous of degree h, is f of the inner products with y."""
+    angular, radial = expr.as_independent(length, as_Add=False)
     if angular.has(Inert) or not angular.has(Cosine):
         raise Stuck("the direction is not in linear forms alone")
-    expr, covariance = in_coordinates(angular, vector)
-    degree = homogeneity(expr, covariance.symbols)
-    if (
-        degree is None
-        or expanded(degree - (homogeneity(radial, (length,)) or 0)) != 0
-        or homogeneity(radial, (length,)) is None
-    ):
+    function, covariance = in_coordinates(angular, vector)
+    degree, power = homogeneity(function, covariance.symbols), homogeneity(radial, (length,))
+    if degree is None or power is None or expanded(degree - power) != 0:
         raise Stuck("the degrees differ")
-    return radial.xreplace({length: sp.S.One}) * gaussian_mean(expr, covariance, context)
+    return radial.xreplace({length: sp.S.One}) * gaussian_mean(function, covariance, context)
 
 
 def _in_inner_products(
@@ -90,10 +79,9 @@ def _in_inner_products(
     inside = context.declaring(length, "integrated", sp.S.Zero)
     for symbol in covariance.symbols:
         inside = inside.declaring(symbol, "bound")
+    scaled = expr.xreplace({symbol: symbol / length for symbol in covariance.symbols})
     with no_cases_on(length, *covariance.symbols):
-        return normal(
-            expr.xreplace({symbol: symbol / length for symbol in covariance.symbols}), inside
-        ), covariance
+        return normal(scaled, inside), covariance
 
 
 def with_normals(monomial: Expr, vector: Symbol, normals: list[Symbol], context: Context) -> Expr:
@@ -108,7 +96,9 @@ def with_normals(monomial: Expr, vector: Symbol, normals: list[Symbol], context:
     return termwise(flat, covariance, context)
 
 
-def _of_independent_coordinates(expr: Expr, length: Symbol, vector: Symbol, context: Context) -> Expr:
+def _of_independent_coordinates(
+    expr: Expr, length: Symbol, vector: Symbol, _dimension: Expr, context: Context
+) -> Expr:
     """The mean of a product with one factor for each of some coordinates is the product of the means."""
     products = [part for part in sp.Mul.make_args(expr) if isinstance(part, Multiplication)]
     if len(products) != 1:
@@ -118,9 +108,8 @@ def _of_independent_coordinates(expr: Expr, length: Symbol, vector: Symbol, cont
     # In one dimension the length is tied to the coordinate.
     inside = inner.declaring(g, "integrated").declaring(length, "bound", sp.S.Zero, strict=True)
     with no_cases_on(index, length, g):
-        factor, radial = normal(
-            body.xreplace({Cosine(vector, Unit(index)): g / length}), inside
-        ).as_independent(length, as_Add=False)
+        in_g = normal(body.xreplace({Cosine(vector, Unit(index)): g / length}), inside)
+        factor, radial = in_g.as_independent(length, as_Add=False)
         if (
             depends(factor, vector)
             or depends(radial, index, g)

@@ -4,7 +4,6 @@ Every rule takes a product that is absolutely integrable, or else never negative
 """
 
 from collections.abc import Mapping
-from functools import partial
 
 import sympy as sp
 
@@ -14,24 +13,24 @@ from symbolic.algebra.gammas import gamma
 from symbolic.algebra.normal_form import normal
 from symbolic.averages.chi import even_moment, radial_moment
 from symbolic.averages.covariance import Covariance, in_forms, of_squared_length
-from symbolic.averages.gaussian import attempted, gaussian_mean
+from symbolic.averages.densities import coordinate_integral, unit_integral
+from symbolic.averages.gaussian import gaussian_mean
 from symbolic.averages.harmonics import by_addition_theorem, by_funk_hecke
-from symbolic.core.attempts import no_cases_on
+from symbolic.core.attempts import by_first_rule, no_cases_on
 from symbolic.core.context import Context
 from symbolic.core.heads import Cosine, Expr, Inert, Relu, Step, Symbol, depends, outer_atoms
 from symbolic.core.stops import POSITIVE, Stuck
-from symbolic.integrals.integral import integrate
 from symbolic.signs.queries import knows, require
 
 
 def sphere_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
     if not depends(monomial, vector):
         return monomial
-    over_line = partial(_over_line, dimension)
-    if (
-        value := attempted(partial(by_funk_hecke, monomial, vector, dimension, context, over_line), context)
-    ) is not None:
-        return value
+    return by_first_rule((by_funk_hecke, _by_directions), (monomial, vector, dimension, context), context)
+
+
+def _by_directions(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
+    """Counts the directions on which the factors that are no polynomial depend."""
     expr, covariance = in_coordinates(monomial, vector)
     if (degrees := covariance.degrees(expr)) is not None:
         context.record("moments on the sphere, from those of a Gaussian vector", theorem="Isserlis' theorem")
@@ -40,24 +39,18 @@ def sphere_mean(monomial: Expr, vector: Symbol, dimension: Expr, context: Contex
     rest, forms = in_forms(rest, covariance)
     if len(forms) == 1:
         return _along_one_direction(polynomial, rest, forms, covariance, dimension, context)
-    if (
-        value := attempted(partial(_of_a_projection, expr, covariance, dimension, context), context)
-    ) is not None:
-        return value
-    if (
-        value := attempted(
-            partial(by_addition_theorem, monomial, vector, dimension, context, over_line), context
-        )
-    ) is not None:
-        return value
-    if (degree := homogeneity(expr, covariance.symbols)) is not None and knows(
-        degree + dimension, POSITIVE, context
-    ):
-        context.record(
-            "a homogeneous function has the same mean as under the Gaussian, up to a radial moment"
-        )
-        return gaussian_mean(expr, covariance, context) / radial_moment(dimension, degree, context)
-    raise Stuck("no rule averages a function of several directions", monomial)
+    rules = (_of_a_projection, by_addition_theorem, _by_homogeneity)
+    return by_first_rule(rules, (monomial, vector, dimension, context), context)
+
+
+def _by_homogeneity(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
+    """For a standard normal y and f homogeneous of degree h > -d, E f(y) = E |y|^h E f(y / |y|)."""
+    expr, covariance = in_coordinates(monomial, vector)
+    degree = homogeneity(expr, covariance.symbols)
+    if degree is None or not knows(degree + dimension, POSITIVE, context):
+        raise Stuck("no rule averages a function of several directions", monomial)
+    context.record("a homogeneous function has the same mean as under the Gaussian, up to a radial moment")
+    return gaussian_mean(expr, covariance, context) / radial_moment(dimension, degree, context)
 
 
 def in_coordinates(monomial: Expr, vector: Symbol) -> tuple[Expr, Covariance]:
@@ -95,14 +88,6 @@ def homogeneity(expr: Expr, symbols: tuple[Symbol, ...]) -> Expr:
     return sp.S.Zero if isinstance(expr, Step) or set(degrees) == {0} else None
 
 
-def _over_line(dimension: Expr, expr: Expr, t: Symbol, context: Context) -> Expr:
-    """One coordinate has the density (1 - t²)^((d - 3)/2) / B(1/2, (d - 1)/2) on (-1, 1), for d >= 2."""
-    require(dimension - 1, POSITIVE, context, "the sphere has two points")
-    scale = gamma(dimension / 2, context) / (sp.sqrt(sp.pi) * gamma((dimension - 1) / 2, context))
-    weighted = expr * (1 - t**2) ** ((dimension - 3) / 2)
-    return scale * integrate(weighted, t, -sp.S.One, sp.S.One, context, absolutely=True)
-
-
 def _along_one_direction(
     polynomial: Expr,
     rest: Expr,
@@ -133,14 +118,15 @@ def _along_one_direction(
         integrand = normal(
             conditional * rest.xreplace({name: size * t}), context.declaring(t, "integrated", -1, 1)
         )
-    return _over_line(dimension, integrand, t, context)
+    return coordinate_integral(integrand, t, dimension, context)
 
 
-def _of_a_projection(expr: Expr, covariance: Covariance, dimension: Expr, context: Context) -> Expr:
+def _of_a_projection(monomial: Expr, vector: Symbol, dimension: Expr, context: Context) -> Expr:
     """The squared length of the projection on m < d orthonormal directions has the law Beta(m/2, (d - m)/2).
 
     It is independent of the projection's direction.
     """
+    expr, covariance = in_coordinates(monomial, vector)
     symbols, square = covariance.symbols, sp.Dummy("s", real=True)
     polynomial, rest = covariance.split(expr)
     radial = of_squared_length(rest, covariance, square, context)
@@ -150,12 +136,6 @@ def _of_a_projection(expr: Expr, covariance: Covariance, dimension: Expr, contex
         return require_defined((angular * radial).xreplace({square: sp.S.One}), context)
     a, b = count / 2, (dimension - count) / 2
     scale = gamma(a + b, context) / (gamma(a, context) * gamma(b, context))
+    weight = square ** (a - 1) * (1 - square) ** (b - 1)
     context.record("the squared length of a projection has a beta law")
-    return scale * integrate(
-        angular * radial * square ** (a - 1) * (1 - square) ** (b - 1),
-        square,
-        sp.S.Zero,
-        sp.S.One,
-        context,
-        absolutely=True,
-    )
+    return scale * unit_integral(angular * radial * weight, square, context)

@@ -1,7 +1,7 @@
 """Trying rules in turn, and keeping the cases of a private symbol from the caller."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from symbolic.core.context import Context
@@ -12,25 +12,27 @@ T = TypeVar("T")
 
 
 def first_result(
-    rules: Iterable[Callable[..., T | None]],
-    arguments: Sequence[object],
-    context: Context,
-    *,
-    may_refute: bool = False,
+    rules: Iterable[Callable[..., T | None]], arguments: Sequence[object], context: Context
 ) -> T | None:
-    """That of the first rule that neither is stuck nor gives None. The others leave no records.
-
-    With `may_refute`, a rule that finds no value speaks of the whole problem, and ends the search.
-    """
+    """That of the first rule that neither is stuck nor gives None. A rule that is stuck leaves no records."""
     for rule in rules:
+        with suppress(Stuck), context.attempt():
+            if (value := rule(*arguments)) is not None:
+                return value
+    return None
+
+
+def by_first_rule(rules: Sequence[Callable[..., T]], arguments: Sequence[object], context: Context) -> T:
+    """For rules whose Undefined refutes, and so ends the search. Where all are stuck, the last says why."""
+    for rule in rules[:-1]:
         try:
             with context.attempt():
-                if (value := rule(*arguments)) is not None:
-                    return value
-        except Stuck as stuck:
-            if may_refute and isinstance(stuck, Undefined):
-                raise
-    return None
+                return rule(*arguments)
+        except Undefined:
+            raise
+        except Stuck:
+            continue
+    return rules[-1](*arguments)
 
 
 @contextmanager

@@ -233,3 +233,12 @@ def outer_atoms(expr: Expr, *kinds: Any) -> list[Expr]:
 
     visit(expr)
     return list(found)
+
+
+def normal_density(u: Expr) -> Expr:
+    return sp.exp(-(u**2) / 2) / sp.sqrt(2 * sp.pi)
+
+
+def is_whole_power(expr: Expr) -> bool:
+    """Whether it is a power with a literal exponent 2, 3, ..."""
+    return bool(expr.is_Pow and expr.exp.is_Integer and expr.exp > 0)

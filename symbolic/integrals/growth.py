@@ -11,7 +11,18 @@ import sympy as sp
 from symbolic.algebra.definedness import decided_sign, has_sign
 from symbolic.algebra.fractions import monomials
 from symbolic.algebra.normal_form import normal
-from symbolic.core.heads import Arbitrary, Delta, Expr, Floor, Inert, Relu, Step, depends, outer_atoms
+from symbolic.core.heads import (
+    Arbitrary,
+    Delta,
+    Expr,
+    Floor,
+    Inert,
+    Relu,
+    Step,
+    depends,
+    is_whole_power,
+    outer_atoms,
+)
 from symbolic.core.stops import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Stuck
 from symbolic.integrals.coefficients import as_polynomial, trimmed
 from symbolic.integrals.span import KINKS, Span
@@ -72,7 +83,7 @@ class End:
         if self.point.is_infinite:
             return not depends(expr, x)
         for part in outer_atoms(expr, sp.Pow, sp.log, sp.gamma, sp.asin, sp.acos, Inert, *KINKS):
-            if not depends(part, x) or (part.is_Pow and part.exp.is_Integer and part.exp > 0):
+            if not depends(part, x) or is_whole_power(part):
                 continue
             if isinstance(part, (Inert, *KINKS)):
                 return False

@@ -11,7 +11,16 @@ import sympy as sp
 
 from symbolic.algebra.affine import line
 from symbolic.algebra.normal_form import normal
-from symbolic.core.heads import Arbitrary, Expr, Gegenbauer, Integration, Zonal, depends, outer_atoms
+from symbolic.core.heads import (
+    Arbitrary,
+    Expr,
+    Gegenbauer,
+    Integration,
+    Zonal,
+    depends,
+    is_whole_power,
+    outer_atoms,
+)
 from symbolic.core.stops import NEGATIVE, POSITIVE, Stuck
 from symbolic.integrals.boundary import increment
 from symbolic.integrals.coefficients import as_polynomial
@@ -78,7 +87,7 @@ def _is_entire(expr: Expr, span: Span) -> bool:
     """Defined and smooth on the whole line."""
     if expr == span.x or not depends(expr, span.x):
         return True
-    if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
+    if is_whole_power(expr):
         return _is_entire(expr.base, span)
     if expr.is_Pow or isinstance(expr, sp.log):
         everywhere = span.over(*WHOLE_LINE).inside

@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbolic.algebra.fractions import expanded, factor_list, monomials
 from symbolic.algebra.normal_form import normal
-from symbolic.core.heads import Expr, Inert, depends, outer_atoms
+from symbolic.core.heads import Expr, Inert, depends, is_whole_power, outer_atoms
 from symbolic.core.stops import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Stuck
 from symbolic.integrals.coefficients import as_polynomial, from_coefficients, trimmed
 from symbolic.integrals.crossings import polynomial_crossings
@@ -47,7 +47,7 @@ class Term:
         """The factors of the rest, each as often as it occurs."""
         found = []
         for factor in sp.Mul.make_args(self.rest) if self.rest != 1 else ():
-            whole = factor.is_Pow and factor.exp.is_Integer and factor.exp > 0
+            whole = is_whole_power(factor)
             found += [factor.base] * int(factor.exp) if whole else [factor]
         return found
 

@@ -9,7 +9,18 @@ import sympy as sp
 
 from symbolic.algebra.fractions import coefficients, expanded
 from symbolic.core.attempts import no_cases_on
-from symbolic.core.heads import Arbitrary, Expr, Hermite, NormalMean, Relu, Step, Symbol, Zonal, depends
+from symbolic.core.heads import (
+    Arbitrary,
+    Expr,
+    Hermite,
+    NormalMean,
+    Relu,
+    Step,
+    Symbol,
+    Zonal,
+    depends,
+    is_whole_power,
+)
 from symbolic.core.stops import Stuck
 from symbolic.limits.series import Series
 
@@ -98,7 +109,7 @@ def _is_uniform(at: Expander, expr: Expr, u: Symbol) -> bool:
     """Whether each error of its expansion in x is at most a constant times its scale times exp(c |u|)."""
     if expr == u or not depends(expr, u):
         return True
-    if expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Integer and expr.exp > 0):
+    if expr.is_Add or expr.is_Mul or is_whole_power(expr):
         return all(_is_uniform(at, part, u) for part in expr.args)
     if isinstance(expr, sp.Abs | Relu | Step) and not depends(expr, at.x):
         return _is_uniform(at, expr.args[0], u)

@@ -19,6 +19,7 @@ from symbolic.core.heads import (
     Gegenbauer,
     Hermite,
     Integration,
+    Iteration,
     NormalMean,
     Relu,
     RGamma,
@@ -32,6 +33,7 @@ from symbolic.core.heads import (
 from symbolic.core.stops import NONZERO, Stuck
 from symbolic.limits import polynomials
 from symbolic.limits.binders import expand_binder
+from symbolic.limits.orbits import expand_orbit
 from symbolic.limits.scales import X
 from symbolic.limits.series import BOUNDED, Arithmetic, Series, TooCoarse, constant
 from symbolic.signs.queries import decide
@@ -67,6 +69,8 @@ class Expander(Arithmetic):
             return self._power(expr.base, expr.exp)
         if isinstance(expr, Summation | Integration | NormalMean):
             return expand_binder(self, expr)
+        if isinstance(expr, Iteration):
+            return expand_orbit(self, expr)
         if expr.func not in RULES:
             raise Stuck("no rule gives the asymptotics of this", expr)
         return RULES[expr.func](self, *expr.args)

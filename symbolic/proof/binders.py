@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -44,10 +45,9 @@ def evaluate(translator: Translator, tree: t.Average | t.Binder, context: Contex
     body, name = translator.body(tree), tree.variable.name
     match tree:
         case t.Sum() | t.Product() | t.Integral():
-            ends = [
-                end if end.is_infinite else expanded(end) for end in map(simplest, (tree.lower, tree.upper))
-            ]
-            return _RANGED[type(tree)](body, name, *ends, context)
+            ends = map(simplest, (tree.lower, tree.upper))
+            lower, upper = (end if end.is_infinite else expanded(end) for end in ends)
+            return _RANGED[type(tree)](body, name, lower, upper, context)
         case t.Derivative():
             return evaluate_derivative(body, name, simplest(tree.order), simplest(tree.point), context)
         case t.Iterate():
@@ -124,9 +124,7 @@ def _average(translator: Translator, tree: t.Average, context: Context) -> Expr:
         bindings = [rotated]
     # Each sign of a one-dimensional sphere must converge on its own.
     means = [
-        evaluate_average(
-            lambda inner, each=each: translator.binding(each).value(tree.body, inner), laws, context
-        )
+        evaluate_average(partial(translator.binding(each).value, tree.body), laws, context)
         for each in bindings
     ]
     return sp.Add(*means) / len(means)

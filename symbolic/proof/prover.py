@@ -28,7 +28,7 @@ class Attempt:
 
 
 def prove(proposition: Proposition, within: Case | None = None) -> Attempt:
-    leaves = []
+    leaves: list[Leaf[int]] = []
     for leaf in explore(
         proposition.variables, proposition.where, partial(_settle, proposition.links), within
     ):

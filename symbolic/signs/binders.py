@@ -10,7 +10,7 @@ import sympy as sp
 from symbolic.algebra.definedness import require_defined
 from symbolic.algebra.fractions import expanded
 from symbolic.algebra.normal_form import normal
-from symbolic.core.heads import Expr, Integration, NormalMean, Summation, Symbol
+from symbolic.core.heads import Expr, Integration, NormalMean, Summation, Symbol, normal_density
 from symbolic.core.stops import NONNEGATIVE, POSITIVE, Condition, Stop
 from symbolic.signs.goals import Goal, Plan, fresh, narrowed, substituted
 from symbolic.signs.polynomials import opaque_parts, powers_of
@@ -128,7 +128,7 @@ def _standard(binder: Expr, s: Symbol) -> tuple[Expr, tuple[Expr, Expr], Expr]:
     body, variable, *ends = binder.args
     lower, upper = ends or (-sp.oo, sp.oo)
     if isinstance(binder, NormalMean):
-        body *= _normal_density(variable)
+        body *= normal_density(variable)
     if lower == -sp.oo and upper == sp.oo:
         return body.xreplace({variable: s}), (lower, upper), sp.S.One
     if upper == sp.oo or lower == -sp.oo:
@@ -141,12 +141,8 @@ def _standard(binder: Expr, s: Symbol) -> tuple[Expr, tuple[Expr, Expr], Expr]:
     return width * body.xreplace({variable: lower + width * s}), (sp.S.Zero, sp.S.One), width
 
 
-def _normal_density(s: Symbol) -> Expr:
-    return sp.exp(-(s**2) / 2) / sp.sqrt(2 * sp.pi)
-
-
 def _densities(lower: Expr, upper: Expr, s: Symbol) -> tuple[Expr, ...]:
     if upper == 1:
         return sp.S.One, 2 * s, 2 - 2 * s
-    normals = _normal_density(s), s**2 * _normal_density(s)
+    normals = normal_density(s), s**2 * normal_density(s)
     return normals if lower == -sp.oo else (sp.exp(-s), *(2 * each for each in normals))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symbolic.core.heads import Expr, Gegenbauer, Hermite, Zonal
+from symbolic.algebra.fractions import expanded
+from symbolic.core.heads import Expr, Gegenbauer, Hermite, Integration, Symbol, Zonal, depends
 from symbolic.signs.goals import Goal, Plan
 from symbolic.signs.log_gammas import stirling_bound
 from symbolic.signs.polynomials import powers_of
@@ -57,6 +58,23 @@ def _gegenbauer(n: Expr, alpha: Expr, t: Expr) -> Iterator[Envelope]:
     yield Envelope(value, value, "a Gegenbauer polynomial is a multiple of a zonal one", (alpha,))
 
 
+def _tail(body: Expr, s: Symbol, lower: Expr, upper: Expr) -> Iterator[Envelope]:
+    """Of the chi-square law, and of a coordinate on the sphere."""
+    powers = body.as_powers_dict()
+    power = sp.S(powers[s] if s in powers else powers[1 - s] + powers[1 - s**2])
+    if depends(power, s):
+        return
+    if body == s**power * sp.exp(-s) and (lower == 0 or upper == sp.oo):
+        shape, end = expanded(power + 1), upper if lower == 0 else lower
+        beyond = shape - end if lower == 0 else end - shape
+        bound = sp.gamma(shape) * sp.exp(shape - end) * (end / shape) ** shape
+        yield Envelope(None, bound, "Chernoff's bound for the gamma law", (shape, end, beyond))
+    if body in ((1 - s**2) ** power, (1 - s) ** power * (1 + s) ** power) and upper == 1:
+        half = sp.sqrt(sp.pi) * sp.gamma(power + 1) / (2 * sp.gamma(power + sp.Rational(3, 2)))
+        theorem = "a cap of height 1 - t is at most (1 - t²)^((d - 1) / 2) of a hemisphere"
+        yield Envelope(None, half * (1 - lower**2) ** (power + 1), theorem, (power + 1, lower, 1 - lower))
+
+
 _ENVELOPES: dict[object, Callable[..., Iterator[Envelope]]] = {
     sp.sin: _sine,
     sp.cos: _cosine,
@@ -65,6 +83,7 @@ _ENVELOPES: dict[object, Callable[..., Iterator[Envelope]]] = {
     sp.erf: _error_function,
     Hermite: _hermite,
     Gegenbauer: _gegenbauer,
+    Integration: _tail,
 }
 
 

@@ -74,7 +74,9 @@ class Facts:
                 yield Condition(factor, frozenset(left))
 
     def _bound(self, polynomial: Expr, strict: bool) -> Iterator[Condition]:
-        """From polynomial >= 0."""
+        """From polynomial >= 0, which SymPy may have reduced to a number, as it does (-1)^(2 n) + 1."""
+        if polynomial.is_Rational:
+            return
         if parts := whole_part(polynomial):
             _, whole, offset = parts
             polynomial, strict = whole + (sp.ceiling(offset) - 1 if strict else sp.floor(offset)), False

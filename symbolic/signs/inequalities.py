@@ -21,6 +21,7 @@ from symbolic.signs import (
     induction,
     monotone,
     quadrature,
+    spectral,
     univariate,
 )
 from symbolic.signs.goals import Exhausted, Goal, Hopeless, Plan, first_region, size, spend
@@ -40,6 +41,7 @@ _FIRST_RULES = (
     quadrature.by_quadrature,
     factors.by_logarithms,
     factors.by_means,
+    spectral.by_hermite_coefficients,
     binders.by_terms,
     binders.by_independent_copies,
     induction.by_invariant,

@@ -10,7 +10,16 @@ import sympy as sp
 from flint import arb
 
 from symbolic.core.context import Context
-from symbolic.core.heads import Expr, Inert, Integration, NormalMean, Summation, Symbol, outer_atoms
+from symbolic.core.heads import (
+    Expr,
+    Inert,
+    Integration,
+    NormalMean,
+    Summation,
+    Symbol,
+    normal_density,
+    outer_atoms,
+)
 from symbolic.core.stops import ANY, NEGATIVE, POSITIVE, Signs, Stop, Stuck
 from symbolic.signs.boxes import ORDER, PRECISION, taylor
 from symbolic.signs.enclosure import Ball, enclose, sign_of_ball
@@ -56,7 +65,7 @@ def _binder(binder: Expr, tolerance: float, context: Context) -> Ball:
     if not isinstance(binder, Integration | NormalMean) or lower == sp.oo or upper == -sp.oo:
         return enclose(binder)
     if isinstance(binder, NormalMean):
-        f *= sp.exp(-(x**2) / 2) / sp.sqrt(2 * sp.pi)
+        f *= normal_density(x)
     (first, before), (last, after) = _cut(f, x, lower, context), _cut(f, x, upper, context)
     return _integral(f, x, first, last, tolerance, context) + before + after
 

@@ -7,7 +7,18 @@ from symbolic.algebra.fractions import expanded, monomials
 from symbolic.algebra.integers import integrality
 from symbolic.algebra.normal_form import normal
 from symbolic.core.context import Context
-from symbolic.core.heads import Cosine, Delta, Expr, Inert, Summation, Symbol, Unit, depends, outer_atoms
+from symbolic.core.heads import (
+    Cosine,
+    Delta,
+    Expr,
+    Inert,
+    Summation,
+    Symbol,
+    Unit,
+    depends,
+    is_whole_power,
+    outer_atoms,
+)
 from symbolic.core.stops import NONNEGATIVE
 from symbolic.signs.queries import decide, knows
 
@@ -63,9 +74,7 @@ def _exists_at_every_index(monomial: Expr, index: Symbol) -> bool:
         for part in outer_atoms(monomial, sp.Pow, sp.log, sp.gamma, sp.asin, sp.acos)
         if depends(part, index)
     )
-    return not depends(marked, index) and all(
-        part.is_Pow and part.exp.is_Integer and part.exp > 0 for part in partial
-    )
+    return not depends(marked, index) and all(is_whole_power(part) for part in partial)
 
 
 def _prefix_sums(monomial: Expr, index: Symbol) -> list[Expr]:
@@ -109,7 +118,10 @@ def _prefix(monomial: Expr, index: Symbol, end: Expr, context: Context) -> Expr:
 
 
 def _term_at(monomial: Expr, index: Symbol, place: Expr, context: Context) -> Expr:
-    sums = {part: _prefix(*part.opened()[:2], place, context) for part in _prefix_sums(monomial, index)}
+    sums = {}
+    for part in _prefix_sums(monomial, index):
+        term, own, *_ = part.opened()
+        sums[part] = _prefix(term, own, place, context)
     return monomial.xreplace({**sums, index: place})
 
 
