@@ -65,10 +65,11 @@ def test_a_series_has_its_general_coefficient(scope_of):
     series = to_sympy(expand(scope.expression(KAPPA), scope.variable("t"), t.ZERO).result)
     (tail,) = series.atoms(sp.Sum)
     index, start, _ = tail.limits[0]
-    partial = series.xreplace({tail: sum(tail.function.subs(index, start + n) for n in range(4))})
+    partial = series.xreplace({tail: sum(tail.function.subs(index, start + n) for n in range(9))})
     closed = to_sympy(scope.expression(KAPPA))
     (symbol,) = closed.free_symbols
-    assert sp.expand(sp.series(closed, symbol, 0, 9).removeO() - partial) == 0
+    difference = sp.Poly(sp.expand(sp.series(closed, symbol, 0, 9).removeO() - partial), symbol)
+    assert min(degree for (degree,) in difference.monoms()) == 10
 
 
 def test_an_expansion_at_infinity_has_the_error_that_it_states(scope_of):
