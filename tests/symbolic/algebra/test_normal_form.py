@@ -54,6 +54,7 @@ def test_the_normal_form_and_the_tidy_form_keep_the_value(terms):
         ),
         ("rf(-k, m) == (-1)^m * m! * binomial(k, m)", "rf(-k, m) != 0"),
         ("sqrt(a^2) == abs(a)", "sqrt(a^2) == a"),
+        ("sqrt(1 + 2 * sqrt(s) + s) == 1 + sqrt(s)", "sqrt(1 - 2 * sqrt(s) + s) == 1 - sqrt(s)"),
         ("log(s^2) == 2 * log(s)", "log(a^2) == 2 * log(a)"),
         ("(s^a)^b == s^(a * b)", "(a^2)^(1 / 2) == a"),
         ("sin(3 * a) == 3 * sin(a) - 4 * sin(a)^3", "sin(3 * a) == 4 * sin(a)^3 - 3 * sin(a)"),
