@@ -1,5 +1,6 @@
 """Integrals: split at their landmarks, with a method for each kind of infinite tail."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from flint import arb
 from numeric.precise import tails
 from numeric.precise.extrapolation import aitken, is_settling, last_with_error
 from numeric.precise.landmarks import has_moving_break, landmarks, may_break
+from numeric.precise.late_turns import Course
 from numeric.precise.nodes import Axis, distinct_nodes, nesting
 from numeric.precise.outcomes import Divergent, Imprecise, Unknown
 from numeric.precise.program import Program, RealFunction, specialise
@@ -82,10 +84,26 @@ class Integrand:
                 raise
             return self._truncated(function, lower, upper)
         breaks = self.ev.breaks
-        found = self._between(function, marks)
+        try:
+            found = self._between(function, marks)
+        except Divergent:
+            for course in self._courses(lower, upper):
+                course.require_no_late_fall()
+            raise
+        if self.ev.depth == 1:
+            for course in self._courses(lower, upper):
+                course.require_no_late_rise()
         if (self.ev.breaks == breaks or found.size == 0) and has_moving_break(self.body, self.variable):
             raise Unknown("a region may be too small for the nodes of a double integral to meet it")
         return found
+
+    def _courses(self, lower: Real, upper: Real) -> Iterator[Course]:
+        """Towards each infinite end, and towards 0 from each side."""
+        for side, near, far in ((1, lower, upper), (-1, -upper, -lower)):
+            if far > 0 and is_infinite(far):
+                yield Course(self.ev, self.body, self.env, self.variable, side)
+            if near <= 0 < far:
+                yield Course(self.ev, self.body, self.env, self.variable, side, at_zero=True)
 
     def _between(self, function: RealFunction, marks: list[Real]) -> Estimate:
         inner = [mark for mark in marks if not is_infinite(mark)]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from flint import arb
 
 from numeric.precise.nodes import Known, distinct_nodes, operation
-from numeric.precise.outcomes import Undefined, Unknown
+from numeric.precise.outcomes import Divergent, Undefined, Unknown
 from numeric.precise.primitives import call_cost, whole_number
 from numeric.precise.reals import Real, as_integer, finite, is_exact, is_infinite
 from numeric.precise.taylor import derivative
@@ -193,5 +193,5 @@ def attempt(function: RealFunction, x: Real) -> Real | None:
     """The value at a place that is only probed, or None if there is none to be had."""
     try:
         return function(x)
-    except (Unknown, Undefined):
+    except (Unknown, Undefined, Divergent):
         return None

@@ -11,6 +11,7 @@ from flint import arb, ctx
 from numeric.precise.euler_maclaurin import smooth_tail
 from numeric.precise.extrapolation import is_settling, last_with_error, levin, window
 from numeric.precise.landmarks import landmarks
+from numeric.precise.late_turns import Course
 from numeric.precise.nodes import Known, distinct_nodes, nesting
 from numeric.precise.outcomes import Divergent, Unknown
 from numeric.precise.polynomials import FAMILIES, cost
@@ -48,6 +49,7 @@ _LONGEST_CONSTANT = 4
 class _Series:
     def __init__(self, ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int):
         self.ev, self.first, self._source = ev, first, (body, env)
+        self.course = Course(ev, body, env, variable)
         self.term = Program(ev, body, env, variable)
         self.terms: list[Real] = []
         self.size = arb(0)
@@ -110,6 +112,7 @@ class _Series:
         heights = [max(arb(value).abs_lower() for value in rung) for rung in rungs]
         slack = 1 - arb(2) ** -60
         if heights[0] > 0 and all(later > earlier * slack for earlier, later in pairwise(heights)):
+            self.course.require_no_late_fall()
             signs = {sign_of(value) for value in rungs[-1] if not may_vanish(value)}
             raise Divergent("the terms of a sum do not tend to 0", signs.pop() if len(signs) == 1 else 0)
 
@@ -171,6 +174,15 @@ def infinite_sum(
 
 
 def _summed(ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int) -> Estimate:
+    found = _by_decay(ev, body, env, variable, first)
+    if not ev.depth:
+        Course(ev, body, env, variable).require_no_late_rise()
+    return found
+
+
+def _by_decay(
+    ev: "Evaluator", body: t.Node, env: "Environment", variable: t.Variable, first: int
+) -> Estimate:
     with ev.approximating(_NESTED_DIGITS if nesting(body) else None):
         series = _Series(ev, body, env, variable, first)
         series.extend(_before_last_landmark(ev, body, env, variable, first))

@@ -44,7 +44,7 @@ def _scaled(factor: Real, *trees: t.Node) -> t.Node:
     return t.Multiply((Known(ONE * factor), *trees))
 
 
-def _rewritten(tree: t.Call) -> t.Node | None:
+def rewritten(tree: t.Call) -> t.Node | None:
     """A primitive in terms of others."""
     match tree.function, tree.arguments:
         case "sqrt", (u,):
@@ -118,7 +118,7 @@ class _Expander:
                     if all(map(self._holds, branch.conditions)):
                         return self(specialise(self.ev, branch.value, self.env, self.varying))
             case t.Call():
-                other = _rewritten(tree)
+                other = rewritten(tree)
                 return self._call(tree.function, *tree.arguments) if other is None else self(other)
         raise Unknown("a limit has no expansion")
 
