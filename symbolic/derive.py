@@ -79,7 +79,10 @@ def expand(tree: t.Node, variable: t.Variable, at: t.Node, where: Sequence[t.Nod
         return Derived(
             tree, False, f"the expansion differs between cases, so choose one as a condition: {labels}"
         )
-    return _expansion(reached[0], symbol)
+    try:
+        return _expansion(reached[0], symbol)
+    except Stuck as obstacle:
+        return Derived(tree, False, obstacle.reason)
 
 
 def _expansion(leaf: Leaf[Expr], symbol: Expr) -> Derived:

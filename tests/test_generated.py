@@ -144,12 +144,17 @@ def points_of(proposition):
     return [point for point in islice(points, POINTS) if point is not None]
 
 
+def can_be_read_back(result):
+    """The language has no words for an infinite case, nor for an iterated map without its name."""
+    is_infinite = isinstance(result, t.Cases) and t.INFINITY in t.walk(result)
+    return not is_infinite and not any(isinstance(part, t.Iterate) for part in t.walk(result))
+
+
 def check_value(text):
     """The derived value is right wherever the expression has one, and is proved only if it always has."""
     tree = read(SCOPE.expression, text)
     result = derive(tree).result
-    # A result is read back from its text, unless it is no formula or has cases that are infinite.
-    is_formula = result != tree and not (isinstance(result, t.Cases) and t.INFINITY in t.walk(result))
+    is_formula = result != tree and can_be_read_back(result)
     equation = SCOPE.proposition(f"{text} == {shown(result) if is_formula else text}")
     equation = equation if is_formula else equated(equation, result)
     proof = exact.judge(equation)

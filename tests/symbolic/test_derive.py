@@ -82,6 +82,13 @@ def test_an_expansion_at_infinity_has_the_error_that_it_states(scope_of):
     assert float(small / large) == pytest.approx(1, rel=0.05)
 
 
+def test_an_expansion_that_the_language_cannot_write_is_not_closed(scope_of):
+    scope = scope_of()
+    found = expand(scope.expression("rgamma(t + 1 / 2)"), scope.variable("t"), t.ZERO)
+    assert not found.closed
+    assert "no word for" in found.stuck
+
+
 def test_sympy_gets_integrals_and_refuses_what_it_lacks(scope_of):
     scope = scope_of()
     assert to_sympy(scope.expression("E(g^4) + sum(l, l, 1, 3)")).doit() == 9
