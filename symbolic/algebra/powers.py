@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 import sympy as sp
+from flint import fmpz
 
 from symbolic.algebra.fractions import Field, factor_list, factored, generators
 from symbolic.algebra.gammas import rational_gcd, replace_generators
@@ -16,6 +17,7 @@ from symbolic.signs.queries import knows
 
 Factors = list[tuple[Expr, Expr]]
 _MAX_ROOT = 1_000
+_PRIME_BITS = 14
 
 
 def signed_factors(base: Expr, context: Context) -> tuple[Expr, Factors]:
@@ -26,8 +28,10 @@ def signed_factors(base: Expr, context: Context) -> tuple[Expr, Factors]:
     constant, factors = _factor_list_in_roots(base)
     sign, found = sp.sign(constant), []
     if constant != 0:
-        primes = sp.factorrat(abs(constant), limit=10_000)
-        found = [(sp.Integer(prime), sp.Integer(power)) for prime, power in primes.items()]
+        # SymPy's own partial factorisation raises on some integers, such as 10^200 + 1.
+        for whole, side in ((abs(constant.p), 1), (constant.q, -1)):
+            primes = sorted(fmpz(whole).factor_smooth(_PRIME_BITS, proved=0))
+            found += [(sp.Integer(int(prime)), sp.Integer(side * power)) for prime, power in primes]
     for factor, power in factors:
         root, exponent = (sp.E, factor.args[0]) if isinstance(factor, sp.exp) else factor.as_base_exp()
         if exponent != 1 and root != 0 and knows(root, NONNEGATIVE, context):

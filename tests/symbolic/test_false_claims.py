@@ -51,6 +51,8 @@ TWINS = [
     # The first factors of a product decide on its sign.
     ("prod(abs(l - 2), l, 1, oo) == oo", "prod(abs(l - 2), l, 1, oo) == 0"),
     ("prod(2 * sign(l - 5 / 2), l, 2, oo) == oo", "prod(2 * sign(l - 5 / 2), l, 2, 4) == -8"),
+    # A number that is hard to factorise.
+    ("log(10^200 + 1) < 0", "log(10^200 + 1) > 0"),
     # Degenerate laws.
     ("P(z[i] >= z[j]) == 1 / 2", "P(z[i] >= z[j]) == 1 / 2; i != j"),
     ("E(step(1 - u[1]^2 - u[2]^2)) == 1", "E(step(1 - u[1]^2 - u[2]^2)) == 1; d >= 3"),
