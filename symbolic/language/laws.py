@@ -10,6 +10,7 @@ from symbolic.language.substitution import free_variables
 from symbolic.language.tree import (
     INFINITY,
     ONE,
+    PI,
     REALS,
     ZERO,
     Add,
@@ -23,6 +24,7 @@ from symbolic.language.tree import (
     Node,
     Normal,
     Power,
+    Reciprocal,
     Relation,
     Sphere,
     Uniform,
@@ -66,8 +68,46 @@ def _root(value: Node) -> Node:
     return Call("sqrt", (value,))
 
 
+def _is_plainly_positive(value: Node) -> bool:
+    """By its form and its variables' own bounds."""
+    match value:
+        case Variable(domain=Interval(lower=lower, lower_open=is_open)) if lower is not None:
+            return bool(rational.decide(Relation(lower, ">=" if is_open else ">", ZERO), {}))
+        case _ if rational.decide(Relation(value, ">", ZERO), {}):
+            return True
+        case Call("sqrt", (inner,)) | Reciprocal(inner) | Power(inner, _):
+            return _is_plainly_positive(inner)
+        case Add(parts) | Multiply(parts):
+            return all(map(_is_plainly_positive, parts))
+    return value == PI
+
+
+def _length(value: Node) -> Node:
+    """The value, undefined where it is negative, since there is no law then."""
+    return value if _is_plainly_positive(value) else Power(_root(value), number(2))
+
+
+def support_conditions(variable: Variable, law: Law, partner: Variable | None) -> tuple[Relation, ...]:
+    """What a free random variable obeys besides its domain, where its law may be degenerate."""
+
+    def unless_spread(spread: Node, value: Node) -> tuple[Relation, ...]:
+        allowed = Add((Call("step", (spread,)), Call("delta", (variable, value))))
+        return Relation(spread, ">=", ZERO), Relation(allowed, ">", ZERO)
+
+    if partner is not None and law.correlation is not None and partner.name < variable.name:
+        spread = difference(ONE, Power(law.correlation, number(2)))
+        if not _is_plainly_positive(spread):
+            return unless_spread(spread, Multiply((law.correlation, partner)))
+    match variable.domain, law:
+        case Sphere(radius=size), _ if not _is_plainly_positive(size):
+            return (Relation(size, ">", ZERO),)
+        case _, Law(scale=Call("sqrt", (size,)), shift=mean) if not _is_plainly_positive(size):
+            return (Relation(size, ">", ZERO),) if mean is None else unless_spread(size, mean)
+    return ()
+
+
 def _sphere(dimension: Node, radius: Node = ONE) -> Meaning:
-    law = Law(Sphere(dimension, ONE), None if radius == ONE else radius)
+    law = Law(Sphere(dimension, ONE), None if radius == ONE else _length(radius))
     return Meaning(Sphere(dimension, radius), law)
 
 
@@ -81,7 +121,7 @@ def _normal(mean: Node, variance: Node) -> Meaning:
 
 
 def _uniform(a: Node, b: Node) -> Meaning:
-    return Meaning(Interval(False, a, b), Law(Uniform(), difference(b, a), a))
+    return Meaning(Interval(False, a, b), Law(Uniform(), _length(b if a == ZERO else difference(b, a)), a))
 
 
 def _normal_pair(rho: Node) -> Meaning:

@@ -13,6 +13,7 @@ from symbolic.language.errors import InputError, complaint, within
 from symbolic.language.forms import limit_of, resolve_call
 from symbolic.language.judgement import Proposition
 from symbolic.language.jumps import refuse_dirac_terms
+from symbolic.language.laws import support_conditions
 from symbolic.language.resolver import Resolver, infinite
 from symbolic.language.spelling import spelled_out
 from symbolic.language.substitution import free_variables
@@ -166,7 +167,13 @@ def _with_exclusions(
 ) -> tuple[Node, ...]:
     names = [each.name for each in free_variables(*trees, *conditions) if each.name in resolver.declarations]
     variables = [resolver.declared(name) for name in names]
-    return conditions + tuple(resolver.exclusions[each] for each in variables if each in resolver.exclusions)
+    supports: list[Node] = []
+    for variable in variables:
+        if law := resolver.laws.get(variable):
+            partner = next((each for each in variables if each.name == law.partner), None)
+            supports += support_conditions(variable, law, partner)
+    used = [each for each in free_variables(*variables, *supports) if each in resolver.exclusions]
+    return (*conditions, *supports, *(resolver.exclusions[each] for each in used))
 
 
 def _asymptotic(
