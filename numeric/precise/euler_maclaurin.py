@@ -8,13 +8,13 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from numeric.precise.extensions import every
 from numeric.precise.integrals import Integrand
 from numeric.precise.nodes import Known
 from numeric.precise.outcomes import Divergent, Undefined, Unknown
-from numeric.precise.program import Program, RealFunction
+from numeric.precise.program import Program, RealFunction, attempt
 from numeric.precise.reals import HALF, ONE, ZERO, Estimate, Real, magnitude, tolerance, widened
 from symbolic.language import tree as t
 from symbolic.language.substitution import substitute
@@ -64,6 +64,10 @@ def smooth_tail(
         except (Unknown, Undefined):
             continue
         except Divergent as error:
+            # The extension of binomial(k, n) goes on between the integers, after the terms have ended.
+            far = attempt(Program(ev, body, env, variable), arb(2) ** (3 * ctx.prec // 5))
+            if far is not None and far == 0:
+                return None
             raise Divergent("a sum diverges, by the integral test", error.sign) from None
         return area.times(max(first, 1)) + correction
     return None

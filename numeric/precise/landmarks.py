@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _BREAK_AT_ZERO = {"abs", "relu", "step", "sign", "side", "flat", "sqrt", "log"}
 _PIECEWISE = {"abs", "relu", "step", "sign", "min", "max"}
+_FACTORIALS = ("gamma", "rgamma", "binomial")
 _SIGMOIDS = {"tanh", "erf", "erfc"}
 # A power at least this high is a peak. A change of an exponent by `_STEEP` makes one narrow.
 _HIGH_POWER, _STEEP = 200, 30
@@ -122,6 +123,9 @@ class _Survey:
             case t.Add(terms):
                 for term in terms:
                     self._knees(term)
+                    if any(getattr(part, "function", None) in _FACTORIALS for part in distinct_nodes(term)):
+                        # It may rise above the other terms for a while, as a Poisson weight does.
+                        self._peaks_of_power(term, ONE)
             case t.Call("min" | "max" | "delta", (a, b)):
                 self._zeros(t.difference(a, b))
             case t.Call("asin" | "acos", (u,)):

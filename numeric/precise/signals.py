@@ -2,22 +2,38 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
-from flint import arb, arb_poly, ctx
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from numeric.precise.nodes import Known
 from numeric.precise.outcomes import Unknown
 from numeric.precise.program import Program, RealFunction, attempt
-from numeric.precise.reals import ONE, Real, as_integer, is_exact, is_infinite, may_vanish, middle
+from numeric.precise.reals import (
+    ONE,
+    Real,
+    as_integer,
+    is_exact,
+    is_infinite,
+    magnitude,
+    may_vanish,
+    middle,
+    widened,
+)
 from symbolic.language import tree as t
 
 if TYPE_CHECKING:
     from numeric.precise.evaluator import Environment, Evaluator
 
+Samples = list[tuple[Real, Real]]
+
 MOST_CROSSINGS = 300
 _GRID = 24
+# A grid that shows this many turning points may hide others, so it is refined until no more appear.
+_MANY_TURNS = 3
+_REFINEMENTS = (2, 4, 8, 16, 32)
+_HIGHEST_POWER = 12
 _MOST_SECTIONS = 4 * 56
 
 
@@ -31,7 +47,7 @@ def polynomial(tree: t.Node, variable: t.Variable) -> Any | None:
         case t.Negative(operand):
             inner = polynomial(operand, variable)
             return None if inner is None else -inner
-        case t.Power(base, Known(exponent)) if is_exact(exponent) and exponent in (0, 1, 2):
+        case t.Power(base, Known(exponent)) if is_exact(exponent) and exponent in range(_HIGHEST_POWER + 1):
             inner = polynomial(base, variable)
             return None if inner is None else inner ** int(exponent.p)
         case t.Add(parts) | t.Multiply(parts):
@@ -109,6 +125,7 @@ class Signal:
         self._source = ev, tree, env, variable
         self._marks = marks
         shape = polynomial(tree, variable)
+        self._polynomial = shape
         self._parabola = shape if shape is not None and shape.degree() <= 2 else None
         self._wave = _wave(tree, variable) if shape is None else None
         ev.spend(40)
@@ -146,22 +163,47 @@ class Signal:
         return self._scan[1]
 
     @property
-    def samples(self) -> list[tuple[Real, Real]]:
+    def samples(self) -> Samples:
         return self._scan[0]
 
     @cached_property
-    def _scan(self) -> tuple[list[tuple[Real, Real]], list[Real]]:
+    def _scan(self) -> tuple[Samples, list[Real]]:
         """Values on a grid and at the turning points between its nodes, and those points."""
         grid = [x for lower, upper in pairwise(self._marks) for x in _grid(lower, upper)]
-        grid = sorted([*grid, *(middle(mark) for mark in self._marks[1:-1])])
-        samples = [(x, value) for x in grid if (value := attempt(self.function, x)) is not None]
-        turns = [
-            _turn(self.function, left[0], right[0], 1 if centre[1] > left[1] else -1)
-            for left, centre, right in zip(samples, samples[1:], samples[2:], strict=False)
-            if (centre[1] - left[1]) * (centre[1] - right[1]) > 0
-        ]
-        samples += [(x, value) for x in turns if (value := attempt(self.function, x)) is not None]
-        return sorted(samples, key=lambda sample: sample[0]), turns
+        samples = self._refined(self._sampled([], [*grid, *self._marks[1:-1], *self._stationary_points()]))
+        turns = [_turn(self.function, *bracket) for bracket in _brackets(samples)]
+        return self._sampled(samples, turns), turns
+
+    def _sampled(self, samples: Samples, places: list[Real]) -> Samples:
+        """The samples with those at the places added, in order."""
+        new = [(x, value) for x in map(middle, places) if (value := attempt(self.function, x)) is not None]
+        ordered = sorted(samples + new, key=lambda sample: sample[0])
+        return ordered[:1] + [later for earlier, later in pairwise(ordered) if later[0] > earlier[0]]
+
+    def _refined(self, samples: Samples) -> Samples:
+        count = len(_brackets(samples))
+        if count < _MANY_TURNS:
+            return samples
+        for fineness in _REFINEMENTS:
+            grids = (_fine_grid(lower, upper, fineness) for lower, upper in pairwise(self._marks))
+            samples, before = self._sampled(samples, list(chain(*grids))), count
+            if (count := len(_brackets(samples))) == before:
+                return samples
+        raise Unknown("an integrand or a term turns too often")
+
+    def _stationary_points(self) -> list[Real]:
+        """Those of a polynomial, which may lie far out and close together."""
+        if self._polynomial is None or not 2 < (degree := self._polynomial.degree()) <= _HIGHEST_POWER:
+            return []
+        self._source[0].spend(10 * degree**2)
+        slope = [each.mid().man_exp() for each in self._polynomial.derivative().coeffs() if each.is_finite()]
+        if any(abs(exponent) > 4 * ctx.prec for _, exponent in slope):
+            return []
+        with ctx.workprec(64):
+            roots = fmpq_poly(
+                [mantissa * fmpq(2) ** exponent for mantissa, exponent in slope]
+            ).complex_roots()
+        return [root.real for root, _ in roots if self._marks[0] < root.real < self._marks[-1]]
 
     def whole_levels(self) -> range:
         """The integers between its least and greatest value."""
@@ -170,6 +212,15 @@ class Signal:
             raise Unknown("an integrand or a term has too many jumps")
         least, greatest = (as_integer(value.floor()) or 0 for value in (min(values), max(values)))
         return range(least, greatest + 2)
+
+
+def _brackets(samples: Samples) -> list[tuple[Real, Real, int]]:
+    """Around each turning point: its two neighbours, and 1 for a peak or -1 for a trough."""
+    return [
+        (left[0], right[0], 1 if centre[1] > left[1] else -1)
+        for left, centre, right in zip(samples, samples[1:], samples[2:], strict=False)
+        if (centre[1] - left[1]) * (centre[1] - right[1]) > 0
+    ]
 
 
 def _parabola_roots(parabola: Any) -> list[Real]:
@@ -194,9 +245,16 @@ def _grid(lower: Real, upper: Real) -> list[Real]:
     return [middle(lower + (upper - lower) * share) for share in shares]
 
 
+def _fine_grid(lower: Real, upper: Real, fineness: int) -> list[Real]:
+    """Denser towards the ends, as a polynomial's zeros are. Of an infinite range it covers the near part."""
+    lower, upper = (upper - 32, upper) if is_infinite(lower) else (lower, upper)
+    width, count = 32 if is_infinite(upper) else upper - lower, _GRID * fineness
+    return [lower + width * ((arb(index) + 0.47) / (2 * count)).sin_pi() ** 2 for index in range(count)]
+
+
 def _root(function: RealFunction, left: Real, right: Real) -> Real:
     """The Illinois method, with a halving every fourth step, which a jump or a pole needs."""
-    before, after = middle(function(left)), middle(function(right))
+    before, after, width = middle(function(left)), middle(function(right)), magnitude(right - left)
     for step in range(4 * ctx.prec):
         x = middle((left + right) / 2 if step % 4 == 3 else right - after * (right - left) / (after - before))
         value = attempt(function, x)
@@ -207,7 +265,18 @@ def _root(function: RealFunction, left: Real, right: Real) -> Real:
         else:
             before /= 2
         right, after = x, middle(value)
-    return x
+    return _with_its_error(function, x, width)
+
+
+def _with_its_error(function: RealFunction, root: Real, width: Real) -> Real:
+    """A ball at whose ends the signs are certain and opposite. A jump's place enters an integral's value."""
+    error = (magnitude(root) + width) * arb(2) ** (8 - ctx.prec)
+    while error < width:
+        left, right = (attempt(function, middle(root + step)) for step in (-error, error))
+        if left is None or right is None or left * right < 0:
+            break
+        error *= 2**16
+    return widened(root, min(error, width))
 
 
 def _turn(function: RealFunction, left: Real, right: Real, sign: int) -> Real:
