@@ -13,7 +13,7 @@ from numeric.precise.landmarks import has_moving_break, landmarks, may_break
 from numeric.precise.late_turns import Course
 from numeric.precise.nodes import Axis, distinct_nodes, nesting
 from numeric.precise.outcomes import Divergent, Imprecise, Unknown
-from numeric.precise.program import Program, RealFunction, specialise
+from numeric.precise.program import Program, RealFunction, attempt, specialise
 from numeric.precise.quadrature import Piece, between, integrate
 from numeric.precise.reals import (
     NOTHING,
@@ -92,7 +92,8 @@ class Integrand:
             raise
         if self.ev.depth == 1:
             for course in self._courses(lower, upper):
-                course.require_no_late_rise()
+                if not (course.at_zero and self._is_continuous_at_zero(function)):
+                    course.require_no_late_rise()
         if (self.ev.breaks == breaks or found.size == 0) and has_moving_break(self.body, self.variable):
             raise Unknown("a region may be too small for the nodes of a double integral to meet it")
         return found
@@ -104,6 +105,11 @@ class Integrand:
                 yield Course(self.ev, self.body, self.env, self.variable, side)
             if near <= 0 < far:
                 yield Course(self.ev, self.body, self.env, self.variable, side, at_zero=True)
+
+    def _is_continuous_at_zero(self, function: Program) -> bool:
+        """Then it is bounded there, which costs less to see than its course."""
+        is_smooth = function.is_elementary and not any(map(may_break, distinct_nodes(self.body)))
+        return is_smooth and attempt(function, ZERO) is not None
 
     def _between(self, function: RealFunction, marks: list[Real]) -> Estimate:
         inner = [mark for mark in marks if not is_infinite(mark)]
