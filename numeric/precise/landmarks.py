@@ -123,7 +123,7 @@ class _Survey:
             case t.Add(terms):
                 for term in terms:
                     self._knees(term)
-                    if any(getattr(part, "function", None) in _FACTORIALS for part in distinct_nodes(term)):
+                    if _has_factorial(term):
                         # It may rise above the other terms for a while, as a Poisson weight does.
                         self._peaks_of_power(term, ONE)
             case t.Call("min" | "max" | "delta", (a, b)):
@@ -222,6 +222,10 @@ def has_moving_break(tree: t.Node, variable: t.Variable) -> bool:
         if isinstance(inner, t.Integral)
         for part in distinct_nodes(inner.body)
     )
+
+
+def _has_factorial(tree: t.Node) -> bool:
+    return any(isinstance(part, t.Call) and part.function in _FACTORIALS for part in distinct_nodes(tree))
 
 
 def _is_high_power(tree: t.Node) -> bool:

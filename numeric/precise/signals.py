@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
@@ -122,17 +122,17 @@ class Signal:
     def __init__(
         self, ev: "Evaluator", tree: t.Node, env: "Environment", variable: t.Variable, marks: list[Real]
     ) -> None:
-        self._source = ev, tree, env, variable
+        self._ev = ev
+        self._source = tree, env, variable
         self._marks = marks
-        shape = polynomial(tree, variable)
-        self._polynomial = shape
+        self._polynomial = shape = polynomial(tree, variable)
         self._parabola = shape if shape is not None and shape.degree() <= 2 else None
         self._wave = _wave(tree, variable) if shape is None else None
         ev.spend(40)
 
     @cached_property
     def function(self) -> RealFunction:
-        return self._parabola if self._parabola is not None else Program(*self._source)
+        return self._parabola if self._parabola is not None else Program(self._ev, *self._source)
 
     def crossings(self, level: Real) -> list[Real]:
         """Where it meets the level. Some of the places may lie outside the bounds."""
@@ -185,8 +185,8 @@ class Signal:
         if count < _MANY_TURNS:
             return samples
         for fineness in _REFINEMENTS:
-            grids = (_fine_grid(lower, upper, fineness) for lower, upper in pairwise(self._marks))
-            samples, before = self._sampled(samples, list(chain(*grids))), count
+            grid = [x for lower, upper in pairwise(self._marks) for x in _fine_grid(lower, upper, fineness)]
+            samples, before = self._sampled(samples, grid), count
             if (count := len(_brackets(samples))) == before:
                 return samples
         raise Unknown("an integrand or a term turns too often")
@@ -195,7 +195,7 @@ class Signal:
         """Those of a polynomial, which may lie far out and close together."""
         if self._polynomial is None or not 2 < (degree := self._polynomial.degree()) <= _HIGHEST_POWER:
             return []
-        self._source[0].spend(10 * degree**2)
+        self._ev.spend(10 * degree**2)
         slope = [each.mid().man_exp() for each in self._polynomial.derivative().coeffs() if each.is_finite()]
         if any(abs(exponent) > 4 * ctx.prec for _, exponent in slope):
             return []

@@ -60,8 +60,13 @@ class Meaning:
 
 
 def correlated(first: Variable, independent: Variable, correlation: Node) -> Node:
-    rest = Call("sqrt", (difference(ONE, Power(correlation, number(2))),))
+    rest = _root(_residual_variance(correlation))
     return Add((Multiply((correlation, first)), Multiply((rest, independent))))
+
+
+def _residual_variance(correlation: Node) -> Node:
+    """Of one of a normal pair, given the other."""
+    return difference(ONE, Power(correlation, number(2)))
 
 
 def _root(value: Node) -> Node:
@@ -95,7 +100,7 @@ def support_conditions(variable: Variable, law: Law, partner: Variable | None) -
         return Relation(spread, ">=", ZERO), Relation(allowed, ">", ZERO)
 
     if partner is not None and law.correlation is not None and partner.name < variable.name:
-        spread = difference(ONE, Power(law.correlation, number(2)))
+        spread = _residual_variance(law.correlation)
         if not _is_plainly_positive(spread):
             return unless_spread(spread, Multiply((law.correlation, partner)))
     match variable.domain, law:

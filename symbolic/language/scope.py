@@ -99,7 +99,7 @@ class Scope:
     def conditions(self, where: Sequence[str], *trees: Node) -> tuple[Node, ...]:
         """`where`, resolved, with what the declarations of its and the trees' variables exclude."""
         resolver = self._resolver()
-        return _with_exclusions(resolver, self._where(resolver, where), trees)
+        return _with_declared_conditions(resolver, self._where(resolver, where), trees)
 
     def proposition(self, statement: str, where: Sequence[str] = ()) -> Proposition:
         resolver = self._resolver()
@@ -112,7 +112,7 @@ class Scope:
                 links = self._links(resolver, written)
             for link in links:
                 refuse_dirac_terms(link)
-        conditions = _with_exclusions(resolver, conditions, links)
+        conditions = _with_declared_conditions(resolver, conditions, links)
         order = {name: position for position, name in enumerate(self._declarations)}
         free = sorted(free_variables(*links, *conditions), key=lambda each: order.get(each.name, len(order)))
         return Proposition(links, free_variables(*free), conditions)
@@ -162,7 +162,7 @@ def _read_declarations(variables: Mapping[str, str]) -> dict[str, tuple[str, str
     return declarations
 
 
-def _with_exclusions(
+def _with_declared_conditions(
     resolver: Resolver, conditions: tuple[Node, ...], trees: Sequence[Node]
 ) -> tuple[Node, ...]:
     names = [each.name for each in free_variables(*trees, *conditions) if each.name in resolver.declarations]
